@@ -1,0 +1,1 @@
+"""The ways of making word vectors, each readable as its formula."""

@@ -1,0 +1,1 @@
+"""From a recipe to its results, one cached stage at a time."""

@@ -1,0 +1,1 @@
+"""Drawing: the same painters serve the screen and the exported pictures."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: projects, vector files, tables, downloads and preferences."""

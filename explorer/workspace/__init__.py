@@ -1,0 +1,1 @@
+"""What is open and what is running, with no knowledge of Qt."""
