@@ -1,0 +1,91 @@
+"""Files, folders and archives of any ordinary format, as `Documents`."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import repeat
+from pathlib import Path
+
+import numpy as np
+
+from explorer.core.documents import Documents, SkippedFile
+from explorer.core.errors import ExplorerError
+from explorer.core.language import tr
+from explorer.core.progress import Steps, part
+from explorer.core.settings import Settings
+from explorer.text.readers.collector import Collector
+from explorer.text.readers.decoding import check_encodings
+from explorer.text.readers.formats import READERS, reader_for
+from explorer.text.readers.labels import likely_label
+from explorer.text.readers.limits import PastLimitError
+from explorer.text.readers.pacing import paced
+from explorer.text.readers.source import COMPRESSION_SUFFIXES, shown_name
+from explorer.text.readers.survey import Survey
+
+SUFFIXES = (
+    *(suffix for suffixes in READERS.values() for suffix in suffixes),
+    *COMPRESSION_SUFFIXES,
+    *(".zip", ".tar", ".tgz", ".vec", ".bin"),
+)
+"""For a file dialog: everything that opens, vector files included."""
+
+_SURVEY_SHARE = 0.1
+_COST_OF_A_FILE = 20_000  # In bytes of text that take as long to read.
+
+Failures = list[tuple[str, ExplorerError]]
+
+
+def read_documents(paths: Sequence[Path], settings: Settings) -> Steps[Documents]:
+    """A file that cannot be read is skipped with its reason, unless it leaves nothing to show."""
+    return paced(_read(paths, settings))
+
+
+def _read(paths: Sequence[Path], settings: Settings) -> Steps[Documents]:
+    check_encodings(settings)
+    collector = Collector(settings)
+    with ExitStack() as open_archives:
+        survey = Survey(open_archives)
+        yield from survey.add_paths(paths)
+        failures, waiting = survey.failures, survey.sources
+        waiting.reverse()  # Taken off one by one, so that unpacked bytes are let go once read.
+        scale = (1 - _SURVEY_SHARE) / max(1, sum(source.size + _COST_OF_A_FILE for source in waiting))
+        done = _SURVEY_SHARE
+        while waiting:
+            source = waiting.pop()
+            start, done = done, min(1.0, done + scale * (source.size + _COST_OF_A_FILE))
+            try:
+                with collector.file(source):
+                    yield from part(reader_for(source)(source, collector), start, done)
+            except PastLimitError:
+                raise
+            except ExplorerError as failure:
+                failures.append((source.name, ExplorerError(failure.message, failure.hint)))
+    if not len(collector):
+        raise _nothing_to_read(paths, failures)
+    return _documents(collector, failures)
+
+
+def _nothing_to_read(paths: Sequence[Path], failures: Failures) -> ExplorerError:
+    name = shown_name(", ".join(path.name or str(path) for path in paths[:3]))
+    if not failures:
+        return ExplorerError(tr("There are no files in “{name}”.", name=name))
+    first = failures[0][1]
+    if len(failures) == 1:
+        return first
+    message = tr("None of the files in “{name}” could be read. {reason}", name=name, reason=first.message)
+    return ExplorerError(message, first.hint)
+
+
+def _documents(collector: Collector, failures: Failures) -> Documents:
+    metadata = collector.metadata
+    for values in metadata.values():
+        values.extend(repeat("", len(collector) - len(values)))
+    if not any(metadata["folder"]):
+        del metadata["folder"]
+    return Documents(
+        data=np.frombuffer(collector.data, np.uint8),
+        starts=np.frombuffer(collector.starts, np.int64),
+        files=tuple(collector.files),
+        skipped=tuple(SkippedFile(name, failure.message) for name, failure in failures),
+        metadata=metadata,
+        label_column=likely_label(metadata),
+    )

@@ -1,0 +1,33 @@
+"""Which column of metadata most looks like class labels."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+_SAMPLE = 4000
+_MOST_CLASSES = 100
+_USUAL_NAME = re.compile(
+    r"label|class|categor|sentiment|target|topic|genre|polarity|type|rating|라벨|레이블|분류|범주|평점",
+    re.IGNORECASE,
+)
+
+
+def likely_label(metadata: Mapping[str, Sequence[str]]) -> str:
+    """Subfolders if there are any; else a well-filled column of a few values that repeat."""
+    ranks = {name: rank for name, values in metadata.items() if (rank := _rank(name, values))}
+    return min(ranks, key=ranks.__getitem__, default="")
+
+
+def _rank(name: str, values: Sequence[str]) -> tuple[int, int] | None:
+    sample = values[:: len(values) // _SAMPLE | 1]
+    counts = Counter(filter(None, sample))
+    filled, classes = counts.total(), len(counts)
+    if classes < 2 or (name != "folder" and (classes > _MOST_CLASSES or filled < len(sample) / 2)):
+        return None
+    if name == "folder":
+        return 0, classes
+    if _USUAL_NAME.search(name):
+        return 1, 0
+    if classes > 0.7 * filled:
+        return None
+    return (3 if name in ("file", "sheet") else 2), classes
