@@ -37,6 +37,12 @@ class Embedding:
         """The vectors at length 1, so that a dot product is a cosine."""
         return unit_rows(self.vectors)
 
+    def with_vectors(self, vectors: Floats, partial: bool) -> "Embedding":
+        """The same words at another moment of training. The index is shared, not built again."""
+        later = Embedding(self.words, vectors, self.counts, partial)
+        vars(later)["index"] = self.index
+        return later
+
 
 def lengths(vectors: Floats) -> Floats:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))

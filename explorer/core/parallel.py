@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from explorer.core.arrays import Ints
 from explorer.core.progress import Progress, Steps
@@ -18,6 +19,9 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 # Room for several jobs at once, so that a query never queues behind training.
 _pool = ThreadPoolExecutor(4 * CORES, thread_name_prefix="kernel")
+# The pool spreads matrix products over the cores. BLAS's own threads would spin beside it, and would make
+# the last bits of a result depend on how many cores there are.
+threadpool_limits(1, user_api="blas")
 
 
 def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], threads: int = CORES) -> list[Result]:

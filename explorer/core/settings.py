@@ -132,6 +132,13 @@ class Settings(BaseModel):
         ge=0,
         le=1,
     )
+    refinements: int = _setting(
+        4,
+        mark("SVD refinements"),
+        mark("More rounds bring the randomised SVD closer to the exact one."),
+        ge=1,
+        le=100,
+    )
     epochs: int = _setting(
         5, mark("Passes (epochs)"), mark("How many times training goes through the text."), ge=1, le=100_000
     )

@@ -1,0 +1,161 @@
+"""Documents to tokens. Most space-separated chunks repeat, so each distinct one is segmented only once."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Bytes, Ints
+from explorer.core.corpus import Tokens
+from explorer.core.documents import Documents
+from explorer.core.jit import kernel
+from explorer.core.progress import Progress, Steps
+from explorer.core.settings import Settings
+from explorer.text.chunks import ChunkTable
+from explorer.text.words import segments, words_of
+from explorer.text.wrapping import wrapping_breaks
+
+END_OF_LINE_WORD = "<eos>"
+_STRETCH = 1 << 21
+_NO_WORD, _CHUNK_END = -1, -2
+
+_SENTENCE_END = re.compile(r"""[.!?…。！？।॥؟۔]["'”’)\]»」』_*]*$""", re.MULTILINE)
+_ABBREVIATION = re.compile(
+    r"""^["'“‘(]*(?:(?:[a-z]\.)+|(?:mrs?|ms|messrs|dr|prof|rev|hon|gen|col|capt|lt|sgt|gov|sen|rep|st|mt|jr|sr|vs"""
+    r"|inc|corp|co|ltd|fig|vol|pp|cf|jan|feb|aug|sept|oct|nov|dec)\.)$",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+class _Lexicon:
+    """The words inside each distinct chunk, laid out like the rows of a CSR matrix."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._segment_words = {"\n": _CHUNK_END}
+        self._chunks = self._entries = 0
+        self.words: dict[str, int] = {}
+        self.row_starts = np.zeros(1, np.int64)
+        self.word_numbers = np.zeros(0, np.int32)
+        self.word_offsets = np.zeros(0, np.int32)
+        self.ends_sentence = np.zeros(0, np.bool_)
+
+    def add(self, chunk_lines: str) -> None:
+        text = unicodedata.normalize("NFC", chunk_lines)
+        pieces = segments(text, self._settings)
+        numbers = self._number(pieces)
+        letters = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        letter_starts = np.cumsum(letters) - letters
+        byte_starts = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) & 0xC0 != 0x80)[letter_starts]
+
+        is_word, is_end = numbers >= 0, numbers == _CHUNK_END
+        chunk_starts = np.append(0, byte_starts[is_end] + 1)
+        inner_offsets = byte_starts - chunk_starts[np.cumsum(is_end) - is_end]
+        ends_sentence = np.zeros(is_end.sum(), np.bool_)
+        if self._settings.sentence_ends:
+            for pattern, verdict in ((_SENTENCE_END, True), (_ABBREVIATION, False)):
+                ends = [found.end() for found in pattern.finditer(text)]
+                ends_sentence[np.searchsorted(letter_starts[is_end], ends)] = verdict
+
+        self.row_starts = _put(self.row_starts, self._chunks + 1, self._entries + np.cumsum(is_word)[is_end])
+        self.ends_sentence = _put(self.ends_sentence, self._chunks, ends_sentence)
+        self.word_numbers = _put(self.word_numbers, self._entries, numbers[is_word])
+        self.word_offsets = _put(self.word_offsets, self._entries, inner_offsets[is_word])
+        self._chunks += len(ends_sentence)
+        self._entries += int(is_word.sum())
+
+    def _number(self, pieces: list[str]) -> Ints:
+        known, words = self._segment_words, self.words
+        new = [piece for piece in dict.fromkeys(pieces) if piece not in known]
+        forms = words_of(new, self._settings)
+        if self._settings.line_breaks == "eos" and " " not in known and " " in new:
+            forms[new.index(" ")] = END_OF_LINE_WORD
+        numbers = [words.setdefault(form, len(words)) if form else _NO_WORD for form in forms]
+        known.update(zip(new, numbers, strict=True))
+        return np.fromiter(map(known.__getitem__, pieces), np.int32, len(pieces))
+
+
+def _put(array: np.ndarray, at: int, values: np.ndarray) -> np.ndarray:
+    if at + len(values) > len(array):
+        array = np.resize(array, 2 * (at + len(values)))
+    array[at : at + len(values)] = values
+    return array
+
+
+def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
+    data, starts = documents.data, documents.starts
+    table, lexicon = ChunkTable(cut_at_stops=settings.tokenizer != "spaces"), _Lexicon(settings)
+    # A token takes at least a byte. Pages that are never written cost no memory.
+    ids, offsets = np.empty(len(data), np.int32), np.empty(len(data), np.uint32)
+    counts = np.zeros(0, np.int64)
+    sentence_starts = [np.zeros(1, np.int64)]
+    document_starts = np.zeros(len(starts), np.int64)
+    wraps = np.zeros(0, np.int64)
+    at = total = sentence_start = stretch_end = 0
+    line_is_blank = True
+    while at < len(data):
+        document = documents.document_at(at)
+        if at >= stretch_end:
+            stretch_end = min(at + _STRETCH, len(data))
+            if settings.line_breaks == "auto":
+                wraps = wrapping_breaks(data, starts, document, at, stretch_end)
+        scan = table.scan(data, at, stretch_end)
+        if scan.new_text:
+            lexicon.add(scan.new_text)
+        counts = np.pad(counts, (0, len(lexicon.words) - len(counts)))
+        total, line_is_blank, ended = _emit(
+            data,
+            (scan.numbers, scan.offsets),
+            (lexicon.row_starts, lexicon.word_numbers, lexicon.word_offsets, lexicon.ends_sentence),
+            (settings.line_breaks in ("auto", "always"), wraps, starts),
+            (document, total, sentence_start, line_is_blank),
+            (ids, offsets, counts, document_starts),
+        )
+        sentence_starts.append(ended.copy())
+        sentence_start = int(ended[-1]) if len(ended) else sentence_start
+        at = scan.stop
+        yield Progress(at / len(data))
+    for array in (ids, offsets):
+        array.resize(total, refcheck=False)
+    return Tokens(list(lexicon.words), counts, ids, offsets, np.concatenate(sentence_starts), document_starts)
+
+
+@kernel
+def _emit(
+    data: Bytes,
+    chunks: tuple[Ints, Ints],
+    lexicon: tuple[Ints, Ints, Ints, Bools],
+    breaks: tuple[bool, Ints, Ints],
+    state: tuple[int, int, int, bool],
+    out: tuple[Ints, Ints, Ints, Ints],
+) -> tuple[int, bool, Ints]:
+    """Writes out each chunk's words. Returns the new state, and the positions at which sentences ended."""
+    chunk_numbers, chunk_offsets = chunks
+    row_starts, word_numbers, word_offsets, ends_sentence = lexicon
+    lines_end_sentences, wraps, byte_starts = breaks
+    document, total, sentence_start, line_is_blank = state
+    ids, offsets, counts, document_starts = out
+    ended = np.empty(len(chunk_numbers), np.int64)
+    sentences = wrap = 0
+    for place in range(len(chunk_numbers)):
+        chunk, offset = chunk_numbers[place], int(chunk_offsets[place])
+        is_line_break = data[offset] == 10
+        if not (is_line_break and line_is_blank):
+            for entry in range(row_starts[chunk], row_starts[chunk + 1]):
+                ids[total], offsets[total] = word_numbers[entry], offset + word_offsets[entry]
+                counts[word_numbers[entry]] += 1
+                total += 1
+        ends = ends_sentence[chunk]
+        line_is_blank = is_line_break
+        if is_line_break:
+            while wrap < len(wraps) and wraps[wrap] < offset:
+                wrap += 1
+            ends = lines_end_sentences and not (wrap < len(wraps) and wraps[wrap] == offset)
+            if offset + 1 == byte_starts[document + 1]:
+                document += 1
+                document_starts[document] = total
+                ends = True
+        if ends and total > sentence_start:
+            ended[sentences] = sentence_start = total
+            sentences += 1
+    return total, line_is_blank, ended[:sentences]
