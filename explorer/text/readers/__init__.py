@@ -15,11 +15,12 @@ from explorer.core.settings import Settings
 from explorer.text.readers.collector import Collector
 from explorer.text.readers.decoding import check_encodings
 from explorer.text.readers.formats import READERS, reader_for
-from explorer.text.readers.labels import likely_label
 from explorer.text.readers.limits import PastLimitError
 from explorer.text.readers.pacing import paced
 from explorer.text.readers.source import COMPRESSION_SUFFIXES, shown_name
 from explorer.text.readers.survey import Survey
+from explorer.text.readers.tables.labels import likely_label
+from explorer.text.readers.tables.table import NoSuchColumnError
 
 SUFFIXES = (
     *(suffix for suffixes in READERS.values() for suffix in suffixes),
@@ -42,6 +43,7 @@ def read_documents(paths: Sequence[Path], settings: Settings) -> Steps[Documents
 def _read(paths: Sequence[Path], settings: Settings) -> Steps[Documents]:
     check_encodings(settings)
     collector = Collector(settings)
+    lacking = None
     with ExitStack() as open_archives:
         survey = Survey(open_archives)
         yield from survey.add_paths(paths)
@@ -58,14 +60,20 @@ def _read(paths: Sequence[Path], settings: Settings) -> Steps[Documents]:
             except PastLimitError:
                 raise
             except ExplorerError as failure:
+                lacking = lacking or (failure if isinstance(failure, NoSuchColumnError) else None)
                 failures.append((source.name, ExplorerError(failure.message, failure.hint)))
-    if not len(collector):
-        raise _nothing_to_read(paths, failures)
-    return _documents(collector, failures)
-
-
-def _nothing_to_read(paths: Sequence[Path], failures: Failures) -> ExplorerError:
     name = shown_name(", ".join(path.name or str(path) for path in paths[:3]))
+    has_tables = any(file.columns for file in collector.files)
+    if lacking and not has_tables:
+        raise lacking
+    if not len(collector):
+        raise _nothing_to_read(name, failures)
+    if settings.text_columns and not has_tables:
+        raise NoSuchColumnError(settings.text_columns[0], name, ())
+    return _documents(collector, failures, name)
+
+
+def _nothing_to_read(name: str, failures: Failures) -> ExplorerError:
     if not failures:
         return ExplorerError(tr("There are no files in “{name}”.", name=name))
     first = failures[0][1]
@@ -75,7 +83,7 @@ def _nothing_to_read(paths: Sequence[Path], failures: Failures) -> ExplorerError
     return ExplorerError(message, first.hint)
 
 
-def _documents(collector: Collector, failures: Failures) -> Documents:
+def _documents(collector: Collector, failures: Failures, name: str) -> Documents:
     metadata = collector.metadata
     for values in metadata.values():
         values.extend(repeat("", len(collector) - len(values)))
@@ -87,5 +95,22 @@ def _documents(collector: Collector, failures: Failures) -> Documents:
         files=tuple(collector.files),
         skipped=tuple(SkippedFile(name, failure.message) for name, failure in failures),
         metadata=metadata,
-        label_column=likely_label(metadata),
+        label_column=_label_column(collector, name),
     )
+
+
+def _label_column(collector: Collector, name: str) -> str:
+    wanted, metadata = collector.settings.label_column, collector.metadata
+    if not wanted:
+        return likely_label(metadata)
+    if wanted in metadata or collector.chosen_label in metadata:
+        return wanted if wanted in metadata else collector.chosen_label
+    columns = dict.fromkeys(column for file in collector.files for column in file.columns)
+    if any(collector.chosen_label in file.text_columns for file in collector.files):
+        message = tr(
+            "The column “{column}” cannot be both the text and the label.", column=collector.chosen_label
+        )
+        raise ExplorerError(message, tr("Choose another column for one of them."))
+    if collector.chosen_label:
+        raise ExplorerError(tr("The column “{column}” of “{name}” is empty.", column=wanted, name=name))
+    raise NoSuchColumnError(wanted, name, columns)

@@ -28,8 +28,8 @@ class Collector:
         self.starts = array("q", [0])
         self.files: list[SourceFile] = []
         self.metadata: dict[str, list[str]] = {"file": [], "folder": []}
-        self.chosen_labels: list[str] = []
-        """What the user's label column is called in each table."""
+        self.chosen_label = ""
+        """The name of the user's label column, which they may have given by number."""
         self._begin("")
 
     def __len__(self) -> int:

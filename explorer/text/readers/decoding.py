@@ -34,7 +34,7 @@ class Decoder:
         self._decoder: io.IncrementalNewlineDecoder | None = None
 
     def text(self, pieces: Iterable[bytes]) -> Iterator[str]:
-        return (piece if isinstance(piece, str) else piece.decode() for piece in self.pieces(pieces))
+        return map(as_text, self.pieces(pieces))
 
     def pieces(self, pieces: Iterable[bytes]) -> Iterator[str | bytes]:
         """Like `text`, but leading pieces of plain ASCII, which need no decoding, stay bytes."""
@@ -85,6 +85,10 @@ class Decoder:
         self.unsure = self.unsure or "\ufffd" in text
         # Files that were joined end to end carry a byte order mark in the middle, too.
         return text.replace("\ufeff", "").replace("\0", "")
+
+
+def as_text(piece: str | bytes) -> str:
+    return piece if isinstance(piece, str) else piece.decode()
 
 
 def decoder_for(name: str, settings: Settings) -> Decoder:

@@ -62,9 +62,13 @@ def member_source(parent: Source, name: str, size: int, open: Callable[[], Any])
 
 def zip_members(parent: Source, archive: zipfile.ZipFile) -> Iterator[Source]:
     """`zipfile` never gives more bytes than a member declares, so the sizes can be trusted."""
-    for member in sorted(archive.infolist(), key=lambda member: in_order(member.filename)):
-        if not member.is_dir() and not is_system(member.filename):
-            yield member_source(parent, member.filename, member.file_size, partial(archive.open, member))
+    for name in sorted(set(archive.namelist()), key=in_order):
+        if not name.endswith("/") and not is_system(name):
+            yield zip_member(parent, archive, name)
+
+
+def zip_member(parent: Source, archive: zipfile.ZipFile, name: str) -> Source:
+    return member_source(parent, name, archive.getinfo(name).file_size, partial(archive.open, name))
 
 
 def decompressed(source: Source, head: bytes) -> Source | None:

@@ -37,6 +37,7 @@ _PACKAGES = {
     "ppt/presentation.xml": ".pptx",
     "META-INF/container.xml": ".epub",
 }
+_OTHER_PACKAGES = (".explorer", ".hwpx", ".pages")
 _OPEN_DOCUMENTS = {b"opendocument.spreadsheet": ".ods", b"opendocument.text": ".odt"}
 _NO_NEWS = Progress(0.0)
 
@@ -153,7 +154,7 @@ class Survey:
             archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(source.open())))
             unpacked_size = sum(member.file_size for member in archive.infolist())
             limits.check_size(self._bytes + unpacked_size, source.name)
-            if suffix := _package_suffix(archive):
+            if suffix := source.suffix if source.suffix in _OTHER_PACKAGES else _package_suffix(archive):
                 self._accept(replace(source, suffix=suffix), unpacked_size)
                 return
             self._open_archives.push(opened.pop_all())

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 _SAMPLE = 4000
 _MOST_CLASSES = 100
-_USUAL_NAME = re.compile(
-    r"label|class|categor|sentiment|target|topic|genre|polarity|type|rating|라벨|레이블|분류|범주|평점",
+LABEL_NAME = re.compile(
+    r"(?:\w*[ _.])?(?:label|class|category|sentiment|target|topic|genre|polarity|type|rating)s?"
+    r"(?:[ _]?(?:index|name|id))?|라벨|레이블|분류|범주|평점",
     re.IGNORECASE,
 )
 
@@ -26,7 +27,7 @@ def _rank(name: str, values: Sequence[str]) -> tuple[int, int] | None:
         return None
     if name == "folder":
         return 0, classes
-    if _USUAL_NAME.search(name):
+    if LABEL_NAME.fullmatch(name):
         return 1, 0
     if classes > 0.7 * filled:
         return None
