@@ -19,8 +19,8 @@ from explorer.text.readers.limits import PastLimitError
 from explorer.text.readers.pacing import paced
 from explorer.text.readers.source import COMPRESSION_SUFFIXES, shown_name
 from explorer.text.readers.survey import Survey
-from explorer.text.readers.tables.labels import likely_label
-from explorer.text.readers.tables.table import NoSuchColumnError
+from explorer.text.readers.tables.labels import likely_label, one_spelling
+from explorer.text.readers.tables.table import FILE_COLUMNS, NoSuchColumnError
 
 SUFFIXES = (
     *(suffix for suffixes in READERS.values() for suffix in suffixes),
@@ -46,7 +46,7 @@ def _read(paths: Sequence[Path], settings: Settings) -> Steps[Documents]:
     lacking = None
     with ExitStack() as open_archives:
         survey = Survey(open_archives)
-        yield from survey.add_paths(paths)
+        yield from part(survey.add_paths(paths), 0, _SURVEY_SHARE)
         failures, waiting = survey.failures, survey.sources
         waiting.reverse()  # Taken off one by one, so that unpacked bytes are let go once read.
         scale = (1 - _SURVEY_SHARE) / max(1, sum(source.size + _COST_OF_A_FILE for source in waiting))
@@ -89,13 +89,17 @@ def _documents(collector: Collector, failures: Failures, name: str) -> Documents
         values.extend(repeat("", len(collector) - len(values)))
     if not any(metadata["folder"]):
         del metadata["folder"]
+    label_column = _label_column(collector, name)
+    if label_column and label_column not in FILE_COLUMNS:
+        metadata[label_column] = one_spelling(metadata[label_column])
+    skipped = [SkippedFile(name, failure.message) for name, failure in failures]
     return Documents(
         data=np.frombuffer(collector.data, np.uint8),
         starts=np.frombuffer(collector.starts, np.int64),
         files=tuple(collector.files),
-        skipped=tuple(SkippedFile(name, failure.message) for name, failure in failures),
+        skipped=(*skipped, *collector.skipped),
         metadata=metadata,
-        label_column=_label_column(collector, name),
+        label_column=label_column,
     )
 
 

@@ -8,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from explorer.core.documents import SourceFile
+from explorer.core.documents import SkippedFile, SourceFile
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
 from explorer.core.progress import Progress, Steps
@@ -27,6 +27,8 @@ class Collector:
         self.data = bytearray()
         self.starts = array("q", [0])
         self.files: list[SourceFile] = []
+        self.skipped: list[SkippedFile] = []
+        """Parts that were left out of files that were read."""
         self.metadata: dict[str, list[str]] = {"file": [], "folder": []}
         self.chosen_label = ""
         """The name of the user's label column, which they may have given by number."""

@@ -128,7 +128,7 @@ class Survey:
                 kept.write(piece)
             else:
                 kept.close()
-            yield _NO_NEWS
+            yield Progress(size / (size + source.size))  # The whole is not known until the end.
         if kept.closed:
             return replace(source, size=size)
         self._kept += size

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None", "\\N", "-"))
+MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "\\N"))
 TEXT_NAME = re.compile(
     r"(?:.*[ _.])?(?:text|document|content|body|comment|review|sentence|message|title|headline|description"
     r"|abstract|summary|tweet|answer|question|response)s?|본문|내용|제목|문장|리뷰|댓글|텍스트",
@@ -34,6 +34,7 @@ def words_in(cell: str) -> float:
 @dataclass(frozen=True)
 class Column:
     values: frozenset[str]
+    """Without capitals."""
     filled: int
     figures: float
     """The share of filled cells that are numbers or dates."""
@@ -42,11 +43,11 @@ class Column:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Column":
-        filled = [cell for cell in map(str.strip, cells) if cell not in MISSING]
+        filled = [cell for cell in map(str.strip, cells) if cell not in MISSING and cell != "-"]
         some = filled[:: len(filled) // _MOST_CELLS + 1]
         count = max(1, len(some))
         figures, words = sum(map(is_figure, some)) / count, sum(map(words_in, some)) / count
-        return cls(frozenset(filled), len(filled), figures, words)
+        return cls(frozenset(map(str.casefold, filled)), len(filled), figures, words)
 
     @property
     def repeats(self) -> bool:

@@ -35,7 +35,7 @@ def find_start(rows: Sequence[Row], wanted: Sequence[str]) -> Start:
     for place, number in enumerate(filled[:_MOST_TITLE_ROWS]):
         row = [cell.strip() for cell in rows[number]]
         after = [rows[later] for later in filled[place + 1 : place + _BODY_ROWS]]
-        if _is_title(row, usual) and not (len(row) > 1 and _usual_names(row, wanted) and row[0] in wanted):
+        if _is_title(row, usual):
             continue
         if first is None:
             first = number
@@ -44,9 +44,10 @@ def find_start(rows: Sequence[Row], wanted: Sequence[str]) -> Start:
                 continue
             if _is_header(row, after, wanted):
                 return _start_after(row, number, after)
-        elif _usual_names(row, wanted) >= min(2, usual) or _follows_notes(rows, number, wanted):
-            if (usual > 1 or place < 3) and _is_header(row, after, wanted):
-                return _start_after(row, number, after)
+            continue
+        stands_out = _usual_names(row, wanted) >= min(2, usual) or _follows_notes(rows, number, wanted)
+        if stands_out and (usual > 1 or place < 3) and _is_header(row, after, wanted):
+            return _start_after(row, number, after)
     return Start([], _end_of_title(rows, first or 0), width)
 
 
@@ -104,11 +105,11 @@ def _is_header(row: Row, after: Sequence[Row], wanted: Sequence[str]) -> bool:
 
 
 def _vote(cell: str, column: Column, wanted: Sequence[str], alone: bool) -> float:
-    if _usual_names([cell], wanted) and not (cell in column.values and column.repeats):
+    if _usual_names([cell], wanted) and not (cell.casefold() in column.values and column.repeats):
         return 3
     if is_figure(cell):
         return -2 if column.figures > 0.5 else 0
-    if cell in column.values:
+    if cell.casefold() in column.values:
         return -2
     if column.figures > 0.9:
         return 2

@@ -44,7 +44,14 @@ def read(source: Source, into: Collector) -> Steps[None]:
 
 def _values(pieces: Iterator[str], source: Source) -> Iterator[Any]:
     """One value after another, whether on lines of their own or in a list, without parsing all at once."""
-    decode = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=lambda _: None)
+    # The hook changes nothing, but lets other threads run while one large value is parsed.
+    decode = json.JSONDecoder(
+        strict=False,
+        parse_float=str,
+        parse_int=str,
+        parse_constant=lambda _: None,
+        object_hook=lambda record: record,
+    )
     text, lines_before = next(pieces, ""), 0
     opening = None if _LIST_ON_EACH_LINE.match(text) else _LIST.match(text)
     between, at = (_BETWEEN_ITEMS, opening.end()) if opening else (_BETWEEN_LINES, 0)

@@ -1,6 +1,7 @@
 """Which column of metadata most looks like class labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -17,6 +18,20 @@ def likely_label(metadata: Mapping[str, Sequence[str]]) -> str:
     """Subfolders if there are any; else a well-filled column of a few values that repeat."""
     ranks = {name: rank for name, values in metadata.items() if (rank := _rank(name, values))}
     return min(ranks, key=ranks.__getitem__, default="")
+
+
+def one_spelling(labels: list[str]) -> list[str]:
+    """“Good”, “good” and “good.” are one class, under whichever spelling is commonest."""
+    if len(set(labels[:_SAMPLE])) > _MOST_CLASSES:
+        return labels
+    usual: dict[str, str] = {}
+    spelling = {label: usual.setdefault(_loosely(label), label) for label, _ in Counter(labels).most_common()}
+    return labels if len(usual) == len(spelling) else [spelling[label] for label in labels]
+
+
+def _loosely(label: str) -> str:
+    """Single letters may be codes in which the case counts."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".") if len(label) > 1 else label
 
 
 def _rank(name: str, values: Sequence[str]) -> tuple[int, int] | None:

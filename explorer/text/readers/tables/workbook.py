@@ -8,6 +8,7 @@ from io import BytesIO
 from itertools import islice
 from typing import Any
 
+from explorer.core.documents import SkippedFile
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
 from explorer.core.progress import Progress, Steps
@@ -27,22 +28,33 @@ def read(source: Source, into: Collector) -> Steps[None]:
     content = b"".join(source.pieces())
     if content.startswith(ZIP_SIGNATURES):
         yield from _check_extent(content, source.name)
-    first, lacking = len(into), None
+    sheets = {}
     with CalamineWorkbook.from_filelike(BytesIO(content)) as book:
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        for name in names:
-            sheet = book.get_sheet_by_name(name)
-            if sheet.start is None:
-                continue
-            try:
-                yield from add_table(
-                    _batches(sheet.iter_rows()), source, into, sheet=name if names[1:] else ""
-                )
-            except NoSuchColumnError as error:  # Another sheet may have it.
-                lacking = lacking or error
+        for entry in book.sheets_metadata:
+            if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
+                sheets[entry.name] = book.get_sheet_by_name(entry.name)
+                yield Progress(0.0)
+    yield from _add_sheets({name: sheet for name, sheet in sheets.items() if sheet.start}, source, into)
+
+
+def _add_sheets(sheets: dict[str, Any], source: Source, into: Collector) -> Steps[None]:
+    largest = max((sheet.width * sheet.height for sheet in sheets.values()), default=0)
+    first, lacking, skipped = len(into), None, []
+    for name, sheet in sheets.items():
+        shown = f"{source.name}/{name}"
+        if sheet.width <= 2 and sheet.height <= 10 and 5 * sheet.width * sheet.height <= largest:
+            skipped.append(SkippedFile(shown, tr("The sheet “{name}” holds only a short note.", name=name)))
+            continue
+        try:
+            yield from add_table(
+                _batches(sheet.iter_rows()), source, into, sheet=name if len(sheets) > 1 else ""
+            )
+        except NoSuchColumnError as error:  # Another sheet may have it.
+            lacking = lacking or error
+            skipped.append(SkippedFile(shown, error.message))
     if lacking and len(into) == first:
         raise lacking
+    into.skipped += skipped
 
 
 def _check_extent(content: bytes, name: str) -> Steps[None]:

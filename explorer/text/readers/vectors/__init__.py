@@ -62,7 +62,7 @@ def _read(paths: Sequence[Path], settings: Settings) -> Steps[tuple[Embedding, l
                 words = yield from decode_words(spellings, decoder)
             if decoder.unsure:
                 guess = tr(
-                    "The words were read as {encoding}, which is unsure. If some look wrong, choose another encoding.",
+                    "The encoding {encoding} is an unsure guess. If some words look wrong, choose another.",
                     encoding=decoder.encoding,
                 )
                 notes.append(guess)
