@@ -60,9 +60,10 @@ def _label_column(documents: Documents, settings: Settings) -> str:
     names = list(documents.metadata)
     if wanted in names:
         return wanted
-    # The readers settle a column that was given by its number or in another case.
-    if alike := [name for name in names if wanted and name.casefold() == wanted.casefold()]:
-        return alike[0]
+    # The readers have already found a column that was given by its number, or in another case.
+    found = documents.label_column
+    if found and (wanted.isdigit() or wanted.casefold().split() == found.casefold().split()):
+        return found
     if any(len(set(values[:10_000])) > 1 for values in documents.metadata.values()):
         hint = tr("Choose the label column from: {choices}.", choices=", ".join(names[:20]))
     else:

@@ -5,8 +5,12 @@ A grammar is a TOML file. Each table is a topic: `rows` holds one word a line wi
 
     {word}, {home}    the row's own word, or its fact in that column
     {peer}            another word whose first fact is the same
+    {other.home}      a fact of some other row, the same row throughout the sentence
     {time}            any entry of that name under [lists]
     {saw/heard}       one of these; a fact may offer choices in the same way
+
+The `other` gap matters to GloVe, which learns only from pairs that occur: it tells "king" from "queen"
+because "she" is seldom near "king", and could not if it never were.
 """
 
 import random
@@ -48,12 +52,15 @@ def _sentences(
     rows = [line.split(", ") for line in topic["rows"].splitlines()]
     templates = [(_GAP.sub("{}", line), _GAP.findall(line)) for line in topic["sentences"].splitlines()]
     inline = {gap: gap.split("/") for _, gaps in templates for gap in gaps if "/" in gap}
-    for row in rows:
-        facts = {column: cell.split("/") for column, cell in zip(columns, row, strict=True)}
+    facts = [{column: cell.split("/") for column, cell in zip(columns, row, strict=True)} for row in rows]
+    as_other = [{f"other.{column}": cell for column, cell in own.items()} for own in facts]
+    for number, row in enumerate(rows):
         peers = [other[0] for other in rows if other[1] == row[1] and other is not row]
-        choices = {**lists, **inline, **facts, "peer": peers}
+        choices = {**lists, **inline, **facts[number], "peer": peers}
+        others = as_other[:number] + as_other[number + 1 :]
         for use in range(topic["uses"]):
             frame, gaps = templates[use % len(templates)]
+            choices |= chance.choice(others)
             sentence = frame.format(*[chance.choice(choices[gap]) for gap in gaps])
             yield sentence[0].upper() + sentence[1:]
 

@@ -100,7 +100,7 @@ SAMPLES = {
             mark("249 addresses by presidents of the United States since 1790: two million words."),
             mark("The American Presidency Project (Gerhard Peters and John T. Woolley), public domain."),
             _speeches,
-            ("wheat", "freedom", "navy", "schools", "army - land + sea"),
+            ("wheat", "freedom", "navy", "schools", "france - french + spanish"),
         ),
         Sample(
             "everyday",
