@@ -85,7 +85,8 @@ def train(matrix: csr_array, settings: Settings, pace: Pace) -> Steps[Trained]:
     sizes = np.diff(matrix.indptr)
     sides = []
     for _ in range(2):
-        vectors = yield from random_rows(sizes > 0, dimensions, 0.5 / dimensions, random)
+        vectors = padded_zeros(len(sizes), dimensions)
+        yield from random_rows(vectors[:, :dimensions], sizes > 0, 0.5 / dimensions, random)
         sides.append(Side(vectors, np.zeros(len(sizes), np.float32), *np.ones((2, len(sizes)), np.float32)))
     words, contexts = sides
 

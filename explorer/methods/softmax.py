@@ -47,9 +47,9 @@ def train(corpus: Corpus, settings: Settings, pace: Pace) -> Steps[Trained]:
         )
     random = np.random.default_rng(settings.seed)
     used = yield from words_with_context(corpus)
-    w1 = yield from random_rows(used, dimensions, 0.5 / dimensions, random)
-    w2 = yield from random_rows(used, dimensions, 0.5 / dimensions, random)
-    weights = Weights(w1[:, :dimensions].copy(), w2[:, :dimensions].copy())
+    weights = Weights(*np.zeros((2, words, dimensions), np.float32))
+    for matrix in (weights.input, weights.output):
+        yield from random_rows(matrix, used, 0.5 / dimensions, random)
     text = read(corpus, settings.window, settings.subsample, random)
     chunks = _chunks(text, weights, used, settings, pace)
     return (yield from supervise(weights, chunks, settings.epochs, untrained_loss=log(words)))

@@ -10,12 +10,12 @@ from explorer.core.arrays import Bools, Floats
 from explorer.core.parallel import in_parallel, spans
 from explorer.core.progress import Progress, Steps
 from explorer.core.training import Checkpoint, Example, Trained, Weights
-from explorer.methods.training_simd import inlined, padded_zeros
+from explorer.methods.training_simd import inlined
 
 FEWEST_CHUNKS = 150
-CHUNK_COST = 20_000_000
+CHUNK_COST = 30_000_000
 """One thread's work between checkpoints. Costs are estimated from the settings, in rough nanoseconds."""
-_TASKS_PER_THREAD = 8
+_TASKS_PER_THREAD = 4
 _LARGEST_WEIGHT = 1e4
 _PIECE = 2**21
 
@@ -49,14 +49,12 @@ def scattering_stride(count: int) -> int:
     return stride
 
 
-def random_rows(used: Bools, dimensions: int, spread: float, random: np.random.Generator) -> Steps[Floats]:
-    """A padded matrix, uniform within ±`spread`. The rows of words without any context are zero."""
-    matrix = padded_zeros(len(used), dimensions)
-    for start, stop in spans(len(used), _PIECE // dimensions):
-        values = (random.random((stop - start, dimensions), np.float32) - 0.5) * (2 * spread)
-        np.copyto(matrix[start:stop, :dimensions], values, where=used[start:stop, None])
+def random_rows(matrix: Floats, used: Bools, spread: float, random: np.random.Generator) -> Steps[None]:
+    """Fills a matrix of zeros evenly within ±`spread`, but for the rows of words without any context."""
+    for start, stop in spans(len(matrix), _PIECE // matrix.shape[1]):
+        values = (random.random(matrix[start:stop].shape, np.float32) - 0.5) * (2 * spread)
+        np.copyto(matrix[start:stop], values, where=used[start:stop, None])
         yield Progress(0)
-    return matrix
 
 
 def chunk_size(visits: int, cost: float, threads: int = 1) -> int:

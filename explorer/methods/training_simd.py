@@ -28,9 +28,8 @@ LANES = 16
 _INT = ir.IntType(32)
 _ROW = ir.VectorType(ir.FloatType(), LANES)
 _INT_ROW = ir.VectorType(_INT, LANES)
-_SOURCE_DIGEST = zlib.crc32(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("training*.py"))))
-)
+_HELPERS = [path for name in ("training*.py", "word2vec_*.py") for path in Path(__file__).parent.glob(name)]
+_SOURCE_DIGEST = zlib.crc32(b"".join(path.read_bytes() for path in sorted(_HELPERS)))
 
 
 def block_kernel(function: Function) -> Function:

@@ -1,27 +1,46 @@
-"""word2vec (Mikolov et al. 2013): CBOW guesses a word from its context, skip-gram the context from a word."""
+"""word2vec (Mikolov et al. 2013): CBOW guesses a word from its context, and skip-gram does the reverse."""
 
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.corpus import Corpus
 from explorer.core.parallel import CORES
-from explorer.core.progress import Progress, Steps
+from explorer.core.progress import Steps
 from explorer.core.settings import Settings
 from explorer.core.training import Pace, Trained, Weights
 from explorer.methods import softmax
-from explorer.methods import word2vec_kernels as kernels
 from explorer.methods.training import (
     FEWEST_CHUNKS,
     parallel_chunks,
+    random_bits,
     random_rows,
     scattering_stride,
     supervise,
 )
-from explorer.methods.training_simd import LANES, padded_zeros
-from explorer.methods.training_text import MARGIN, read, words_with_context
+from explorer.methods.training_simd import block_kernel, padded_zeros
+from explorer.methods.training_text import Text, learning_rate_at, read, words_with_context
+from explorer.methods.word2vec_examples import Examples, draw_targets, groups, noise_words, read_passage
+from explorer.methods.word2vec_kernels import cbow, make_scratch, skipgram
+from explorer.methods.word2vec_threads import COMMON_WORDS, borrow, hand_in, redirect
+
+_LONGEST_PASSAGE = 512
+
+
+class _Plan(NamedTuple):
+    """Training is a run of visits to passages of `length` tokens, each once an epoch, in scattered order."""
+
+    cbow: bool
+    negative: int
+    first_rate: float
+    length: int
+    passages: int
+    stride: int
+    visits: int
+    common: int
+    """How many rows each thread has its own copy of."""
 
 
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
@@ -42,43 +61,79 @@ def train(corpus: Corpus, settings: Settings, pace: Pace) -> Steps[Trained]:
     """Trains by negative sampling, or by the full softmax if `settings.negative` is 0."""
     if settings.negative == 0:
         return (yield from softmax.train(corpus, settings, pace))
-    dimensions, window, negative = settings.dimensions, settings.window, settings.negative
+    words, dimensions, threads = len(corpus.words), settings.dimensions, min(settings.threads, CORES)
     random = np.random.default_rng(settings.seed)
+    text = read(corpus, settings.window, settings.subsample, random)
+    plan, passage_cost = _plan(corpus, text, settings, threads)
     used = yield from words_with_context(corpus)
-    w1 = yield from random_rows(used, dimensions, 1 / dimensions, random)
-    w2 = padded_zeros(len(used), dimensions)
-    text = read(corpus, window, settings.subsample, random)
+    noise = yield from noise_words(corpus.counts * used, 4 * plan.length * plan.negative, random)
 
-    cbow = settings.method == "cbow"
-    kept = float(corpus.counts @ (text.keep_up_to / 2**32)) / len(corpus.ids)
-    groups = -(-(negative + 1) // kernels.GROUP)
-    rows = 2 * groups + window / 4 if cbow else groups * (window + 3) / 2
-    token_cost = 4 + kept * rows * (15 + dimensions / 4)
-    length = max(1, min(512, int(1e6 / token_cost), len(corpus.ids) * settings.epochs // (4 * FEWEST_CHUNKS)))
-    passages = -(-len(corpus.ids) // length)
-    visits = passages * settings.epochs
-    schedule = kernels.Schedule(
-        length, passages, scattering_stride(passages), visits, settings.learning_rate, negative
-    )
-    noise = noise_words(corpus.counts * used, 4 * (length + 8) * (negative + kernels.GROUP), random)
-    yield Progress(0)
+    # The threads' own rows follow the words' rows.
+    own_rows = [words + 2 * plan.common * thread for thread in range(threads)]
+    w1, w2 = (padded_zeros(words + 2 * plan.common * threads, dimensions) for _ in range(2))
+    weights = Weights(w1[:words, :dimensions], w2[:words, :dimensions])
+    yield from random_rows(weights.input, used, 1 / dimensions, random)
 
     def learn(first: int, stop: int) -> tuple[float, int]:
-        passage = kernels.Passage(*np.zeros((3, length + 2 * MARGIN * window + 16), np.int32))
-        scratch = padded_zeros(3, max(dimensions, 2 * window * kernels.GROUP + LANES))
-        run = kernels.run_cbow if cbow else kernels.run_skipgram
-        return run(w1, w2, text, schedule, noise, passage, scratch, first, stop)
+        examples = Examples.room_for(plan.length, text.window, plan.negative)
+        own = own_rows.pop()
+        result = _visit(
+            w1, w2, text, noise, plan, first, stop, own, examples, make_scratch(dimensions, text.window)
+        )
+        own_rows.append(own)
+        return result
 
-    chunks = parallel_chunks(learn, visits, min(length, len(corpus.ids)) * token_cost, settings.threads)
-    weights = Weights(w1[:, :dimensions], w2[:, :dimensions])
+    chunks = parallel_chunks(learn, plan.visits, passage_cost, threads)
     return (yield from supervise(weights, chunks, settings.epochs, untrained_loss=log(2)))
 
 
-def noise_words(counts: Ints, fewest: int, random: np.random.Generator) -> Ints:
-    """A long shuffled list in which each word's share follows its count to the power 0.75."""
-    size = max(fewest, 2**16, 32 * len(counts))
-    shares: Floats = np.cumsum(counts**0.75 + 1e-30)
-    ends = np.rint(shares * (size / shares[-1])).astype(np.int64)
-    noise = np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
-    random.shuffle(noise)
-    return noise
+def _plan(corpus: Corpus, text: Text, settings: Settings, threads: int) -> tuple[_Plan, float]:
+    """The plan, and the cost of one visit."""
+    is_cbow, tokens = settings.method == "cbow", len(corpus.ids)
+    kept = float((corpus.counts * (text.keep_up_to / 2**32)).sum()) / tokens
+    group_count = groups(settings.negative)
+    products = 2 * group_count + text.window / 3 if is_cbow else group_count * (text.window + 3) / 2
+    token_cost = 5 + kept * products * (15 + settings.dimensions / 4)
+    length = min(_LONGEST_PASSAGE, int(1e6 / token_cost), tokens, tokens * settings.epochs // FEWEST_CHUNKS)
+    length = max(1, length)
+    passages = -(-tokens // length)
+    common = min(COMMON_WORDS, len(corpus.words)) if threads > 1 else 0
+    schedule = length, passages, scattering_stride(passages), passages * settings.epochs
+    plan = _Plan(is_cbow, settings.negative, settings.learning_rate, *schedule, common)
+    return plan, length * token_cost + 100 * text.window
+
+
+@block_kernel
+def _visit(
+    w1: Floats,
+    w2: Floats,
+    text: Text,
+    noise: Ints,
+    plan: _Plan,
+    first_visit: int,
+    stop_visit: int,
+    own: int,
+    examples: Examples,
+    scratch: Floats,
+) -> tuple[float, int]:
+    for matrix in (w1, w2):
+        borrow(matrix, plan.common, own)
+    loss, predictions = 0.0, 0
+    for visit in range(first_visit, stop_visit):
+        epoch, turn = divmod(visit, plan.passages)
+        start = (turn * plan.stride + random_bits(text.key + 1, epoch)) % plan.passages * plan.length
+        first, stop = read_passage(text, epoch, start, start + plan.length, examples)
+        draw_targets(examples, first, stop, noise, plan.negative, random_bits(text.key + 2, visit))
+        if plan.common:
+            redirect(examples.words, plan.common, own)
+            for centre in range(first, stop):
+                redirect(examples.targets[centre], plan.common, own)
+        rate = learning_rate_at(plan.first_rate, visit / plan.visits)
+        if plan.cbow:
+            lost, made = cbow(w1, w2, examples, first, stop, rate, scratch)
+        else:
+            lost, made = skipgram(w1, w2, examples, first, stop, rate, scratch)
+        loss, predictions = loss + lost, predictions + made
+    for matrix in (w1, w2):
+        hand_in(matrix, plan.common, own)
+    return loss, predictions

@@ -5,15 +5,15 @@ A hidden vector h is scored against the true word (label 1) and some noise words
     loss = -log σ(h · W2[true]) - Σ log σ(-h · W2[noise])        error = label - σ(h · W2[word])
     W2[word] += rate × error × h                                 h += rate × Σ error × W2[word]
 
-Words are scored six at a time, and 16 dimensions at a time (see `training_simd`).
+The loops over `d` take 16 dimensions at a time, of six target words at once (see `training_simd`).
+Both kernels train on the centre words `first:stop`, and return the summed loss and how many predictions.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
-from explorer.methods.training import random_bits
+from explorer.core.arrays import Floats
 from explorer.methods.training_simd import (
     LANES,
     add_to,
@@ -25,6 +25,7 @@ from explorer.methods.training_simd import (
     inlined,
     load,
     log,
+    padded_zeros,
     prefetch,
     row_sums,
     stack,
@@ -34,233 +35,160 @@ from explorer.methods.training_simd import (
     where,
     zeros_for,
 )
-from explorer.methods.training_text import MARGIN, Text, is_kept, learning_rate_at, sentence_at
+from explorer.methods.word2vec_examples import AHEAD, GROUP, Examples
 
-GROUP = 6
 BATCH = 4
-"""CBOW takes this many neighbouring centre words at once."""
+"""CBOW takes this many neighbouring centre words in one step, so that none waits for the one before."""
+_STEPS, _HIDDEN, _CHANGE = 0, 1, 1 + BATCH
 
 
-class Passage(NamedTuple):
-    """A stretch of text after subsampling. The context of `words[n]` is the rest of `left[n]:right[n]`."""
-
-    words: Ints
-    left: Ints
-    right: Ints
+def make_scratch(dimensions: int, window: int) -> Floats:
+    """A row for rate × error, then CBOW's hidden vectors and the changes to them."""
+    return padded_zeros(1 + 2 * BATCH, max(dimensions, max(2 * window, BATCH) * GROUP + LANES))
 
 
 @block_kernel
-def read_passage(text: Text, epoch: int, start: int, stop: int, passage: Passage) -> tuple[int, int]:
-    """Fills `passage` from the tokens `start:stop` and a margin. Returns the range of its centre words."""
-    words, left, right = passage
-    position, end = max(0, start - MARGIN * text.window), min(len(text.ids), stop + MARGIN * text.window)
-    sentence = sentence_at(text, position)
-    kept = first = last = 0
-    while position < end:
-        sentence += 1
-        opening, closing = kept, min(end, text.sentence_starts[sentence])
-        while position < closing:
-            words[np.uint64(kept)] = text.ids[np.uint64(position)]
-            keep = is_kept(text, epoch, position)
-            kept += keep
-            first += keep & (position < start)
-            last += keep & (position < stop)
-            position += 1
-        # A reach from 1 to `window` makes near words count more.
-        for n in range(opening, kept):
-            reach = 1 + (random_bits(~text.key, epoch * len(text.ids) + start + n) * text.window >> 32)
-            left[n], right[n] = max(opening, n - reach), min(kept, n + reach + 1)
-    return first, last
+def skipgram(
+    w1: Floats, w2: Floats, examples: Examples, first: int, stop: int, rate: float, scratch: Floats
+) -> tuple[float, int]:
+    """Each word of a window is a hidden vector that guesses the centre word, all against the same noise.
 
-
-@inlined
-def _targets(word: int, noise: Ints, drawn: int, negative: int, group: int) -> Any:
-    """Six places of the list [word, noise...], and a bit for each that counts.
-
-    A place past the end of the list does not count, nor does noise that happens to be the true word.
+    Sharing the noise (Ji et al. 2016) makes the step a small matrix product.
     """
-    at = np.uint64(drawn + group)
-    rows = (
-        noise[at] if group else word,
-        noise[at + np.uint64(1)] if group + 1 <= negative else word,
-        noise[at + np.uint64(2)] if group + 2 <= negative else word,
-        noise[at + np.uint64(3)] if group + 3 <= negative else word,
-        noise[at + np.uint64(4)] if group + 4 <= negative else word,
-        noise[at + np.uint64(5)] if group + 5 <= negative else word,
-    )
-    counted, count = np.int64(group == 0), np.int64(group == 0)
-    for place in range(GROUP):
-        counted |= (rows[place] != word) << place
-        count += rows[place] != word
-    return rows, counted, count
+    loss, predictions = 0.0, 0
+    for centre in range(first, stop):
+        size = _context_size(examples, centre)
+        _fetch(w1, examples.words[centre + AHEAD])
+        losses = zeros_for(centre)
+        for group in range(0, examples.targets.shape[1], GROUP):
+            targets = _targets(examples, centre, group)
+            true, counted, count = _labels(targets, examples.words[centre], group)
+
+            # Forward, for two context words at a time.
+            for n in range(0, size, 2):
+                one, other = _context(examples, centre, n), _context(examples, centre, min(n + 1, size - 1))
+                ones = others = zeros_for(targets)
+                for d in range(0, w1.shape[1], LANES):
+                    outputs = load(w2, targets, d)
+                    ones += outputs * load(w1, one, d)
+                    others += outputs * load(w1, other, d)
+                both = counted | (counted << GROUP) * (n + 1 < size)
+                errors, lost = _errors(row_sums(stack(ones, others)), true | true << GROUP, both)
+                store(scratch, _STEPS, n * GROUP, rate * errors)
+                losses += lost
+            predictions += size * count
+
+            # Backward.
+            coming = _targets(examples, centre + 2, group)
+            for d in range(0, w1.shape[1], LANES):
+                for word in coming:
+                    prefetch(w2, (word, d))
+                outputs, change = load(w2, targets, d), zeros_for(targets)
+                for n in range(size):
+                    word = _context(examples, centre, n)
+                    steps, hidden = column(scratch, n * GROUP, targets), load(w1, word, d)
+                    change += steps * hidden
+                    store(w1, word, d, hidden + sum_rows(steps * outputs))
+                add_to(w2, targets, d, change)
+        loss += total(losses)
+    return loss, predictions
+
+
+@block_kernel
+def cbow(
+    w1: Floats, w2: Floats, examples: Examples, first: int, stop: int, rate: float, scratch: Floats
+) -> tuple[float, int]:
+    """The mean of a window is the hidden vector that guesses the centre word.
+
+    As in the word2vec program, each context word gets the whole change to that mean, not just its share.
+    """
+    loss, predictions = 0.0, 0
+    for batch in range(first, stop, BATCH):
+        centres = min(BATCH, stop - batch)
+        for b in range(centres):
+            _fetch(w1, examples.words[batch + b + AHEAD])
+            size = _context_size(examples, batch + b)
+            for d in range(0, w1.shape[1], LANES):
+                store(scratch, _HIDDEN + b, d, 0)
+                store(scratch, _CHANGE + b, d, 0)
+            share = np.float32(1) / np.float32(size)
+            for n in range(size):
+                word = _context(examples, batch + b, n)
+                for d in range(0, w1.shape[1], LANES):
+                    add_to(scratch, _HIDDEN + b, d, share * load(w1, word, d))
+
+        losses = zeros_for(batch)
+        for group in range(0, examples.targets.shape[1], GROUP):
+            # Forward.
+            for b in range(centres):
+                targets = _targets(examples, batch + b, group)
+                true, counted, count = _labels(targets, examples.words[batch + b], group)
+                products = zeros_for(targets)
+                for d in range(0, w1.shape[1], LANES):
+                    products += load(w2, targets, d) * load(scratch, _HIDDEN + b, d)
+                errors, lost = _errors(row_sums(products), true, counted)
+                store(scratch, _STEPS, b * GROUP, rate * errors)
+                losses += lost
+                predictions += count
+
+            # Backward.
+            for b in range(centres):
+                targets = _targets(examples, batch + b, group)
+                coming = _targets(examples, batch + b + BATCH, group)
+                steps = column(scratch, b * GROUP, targets)
+                for d in range(0, w1.shape[1], LANES):
+                    for word in coming:
+                        prefetch(w2, (word, d))
+                    add_to(scratch, _CHANGE + b, d, sum_rows(steps * load(w2, targets, d)))
+                    add_to(w2, targets, d, steps * load(scratch, _HIDDEN + b, d))
+        loss += total(losses)
+
+        for b in range(centres):
+            for n in range(_context_size(examples, batch + b)):
+                word = _context(examples, batch + b, n)
+                for d in range(0, w1.shape[1], LANES):
+                    add_to(w1, word, d, load(scratch, _CHANGE + b, d))
+    return loss, predictions
 
 
 @inlined
 def _errors(scores: Any, true: int, counted: int) -> Any:
-    """label - σ(score) and the loss, in the lanes that count."""
+    """label - σ(score), and the loss, in the lanes that count."""
     wrongness = where(true, 0 - scores, scores)
-    capped = at_most(at_least(wrongness, -20), 20)
-    odds = exp(capped)
+    odds = exp(at_most(at_least(wrongness, -20), 20))
     miss = where(counted, odds / (1 + odds), 0)
     loss = log(1 + odds) + at_least(wrongness - 20, 0)
     return where(true, miss, 0 - miss), where(counted, loss, 0)
 
 
 @inlined
-def _fetch(matrix: Floats, row: int) -> None:
-    for d in range(0, matrix.shape[1], LANES):
-        prefetch(matrix, (row, d))
-
-
-@block_kernel
-def skipgram(
-    w1: Floats,
-    w2: Floats,
-    passage: Passage,
-    first: int,
-    stop: int,
-    noise: Ints,
-    drawn: int,
-    negative: int,
-    rate: float,
-    scratch: Floats,
-) -> tuple[float, int]:
-    """Every word of a window is a hidden vector that predicts the centre word, against the same noise."""
-    words, left, right = passage
-    loss, predictions = 0.0, 0
-    for centre in range(first, stop):
-        start, size = left[centre], right[centre] - left[centre] - 1
-        for group in range(0, negative + 1, GROUP):
-            targets, counted, count = _targets(words[centre], noise, drawn, negative, group)
-            ahead, _, _ = _targets(words[centre + 1], noise, drawn + negative, negative, group)
-            true = np.int64(group == 0)
-
-            # Forward, for two context words at once.
-            losses = zeros_for(0)
-            for n in range(0, size, 2):
-                second = min(n + 1, size - 1)
-                one = words[np.uint64(start + n + (start + n >= centre))]
-                other = words[np.uint64(start + second + (start + second >= centre))]
-                ones = others = zeros_for(targets)
-                for d in range(0, w1.shape[1], LANES):
-                    outputs = load(w2, targets, d)
-                    ones += outputs * load(w1, one, d)
-                    others += outputs * load(w1, other, d)
-                both = counted | (counted << GROUP) * (second > n)
-                errors, lost = _errors(row_sums(stack(ones, others)), true | true << GROUP, both)
-                store(scratch, 0, n * GROUP, rate * errors)
-                losses += lost
-            loss += total(losses)
-            predictions += size * count
-
-            # Backward.
-            for d in range(0, w1.shape[1], LANES):
-                for row in ahead:
-                    prefetch(w2, (row, d))
-                outputs, change = load(w2, targets, d), zeros_for(targets)
-                for n in range(size):
-                    word = words[np.uint64(start + n + (start + n >= centre))]
-                    steps, hidden = column(scratch, n * GROUP, targets), load(w1, word, d)
-                    change += steps * hidden
-                    store(w1, word, d, hidden + sum_rows(steps * outputs))
-                add_to(w2, targets, d, change)
-        drawn += negative
-    return loss, predictions
-
-
-@block_kernel
-def cbow(
-    w1: Floats,
-    w2: Floats,
-    passage: Passage,
-    first: int,
-    stop: int,
-    noise: Ints,
-    drawn: int,
-    negative: int,
-    rate: float,
-    scratch: Floats,
-) -> tuple[float, int]:
-    """The mean of a window is the hidden vector that predicts the centre word."""
-    words, left, right = passage
-    loss, predictions = 0.0, 0
-    for centre in range(first, stop):
-        start, end = left[centre], right[centre]
-        if end - start < 2:
-            continue
-        share = 1 / (end - start - 1)
-        for d in range(0, w1.shape[1], LANES):
-            hidden = 0 - load(w1, words[centre], d)
-            for n in range(start, end):
-                hidden += load(w1, words[np.uint64(n)], d)
-            store(scratch, 1, d, hidden * share)
-            store(scratch, 2, d, 0)
-        for group in range(0, negative + 1, GROUP):
-            targets, counted, count = _targets(words[centre], noise, drawn, negative, group)
-            ahead, _, _ = _targets(words[centre + 1], noise, drawn + negative, negative, group)
-            products = zeros_for(targets)
-            for d in range(0, w1.shape[1], LANES):
-                products += load(w2, targets, d) * load(scratch, 1, d)
-            errors, lost = _errors(row_sums(products), np.int64(group == 0), counted)
-            store(scratch, 0, 0, rate * errors)
-            loss += total(lost)
-            predictions += count
-            steps = column(scratch, 0, targets)
-            for d in range(0, w1.shape[1], LANES):
-                for row in ahead:
-                    prefetch(w2, (row, d))
-                add_to(scratch, 2, d, sum_rows(steps * load(w2, targets, d)))
-                add_to(w2, targets, d, steps * load(scratch, 1, d))
-        for n in range(start, end):
-            if n != centre:
-                word = words[np.uint64(n)]
-                for d in range(0, w1.shape[1], LANES):
-                    add_to(w1, word, d, load(scratch, 2, d))
-        drawn += negative
-    return loss, predictions
-
-
-class Schedule(NamedTuple):
-    """Training is a run of visits to passages, each passage once an epoch."""
-
-    length: int
-    passages: int
-    stride: int
-    visits: int
-    first_rate: float
-    negative: int
+def _labels(targets: Any, word: int, group: int) -> tuple[int, int, int]:
+    """Bits for the true word and for the targets that count, and their number. Noise is never the true word."""
+    true = counted = count = int(group == 0)
+    for place in range(GROUP):
+        counted |= (targets[place] != word) << place
+        count += targets[place] != word
+    return true, counted, count
 
 
 @inlined
-def _begin(text: Text, schedule: Schedule, visit: int, passage: Passage, noise: Ints) -> Any:
-    epoch = visit // schedule.passages
-    start = (
-        (visit % schedule.passages * schedule.stride + random_bits(text.key + 1, epoch))
-        % schedule.passages
-        * schedule.length
-    )
-    first, stop = read_passage(text, epoch, start, start + schedule.length, passage)
-    drawn = random_bits(text.key + 2, visit) % (
-        len(noise) - (schedule.length + 8) * (schedule.negative + GROUP)
-    )
-    return first, stop, drawn, np.float32(learning_rate_at(schedule.first_rate, visit / schedule.visits))
+def _targets(examples: Examples, centre: int, group: int) -> Any:
+    six = examples.targets[np.uint64(centre), group:]
+    return six[0], six[1], six[2], six[3], six[4], six[5]
 
 
-@block_kernel
-def run_skipgram(w1, w2, text, schedule, noise, passage, scratch, first_visit, stop_visit):
-    loss, predictions = 0.0, 0
-    for visit in range(first_visit, stop_visit):
-        first, stop, drawn, rate = _begin(text, schedule, visit, passage, noise)
-        lost, made = skipgram(w1, w2, passage, first, stop, noise, drawn, schedule.negative, rate, scratch)
-        loss, predictions = loss + lost, predictions + made
-    return loss, predictions
+@inlined
+def _context_size(examples: Examples, centre: int) -> int:
+    return int(np.int64(examples.right[np.uint64(centre)] - examples.left[np.uint64(centre)])) - 1
 
 
-@block_kernel
-def run_cbow(w1, w2, text, schedule, noise, passage, scratch, first_visit, stop_visit):
-    loss, predictions = 0.0, 0
-    for visit in range(first_visit, stop_visit):
-        first, stop, drawn, rate = _begin(text, schedule, visit, passage, noise)
-        lost, made = cbow(w1, w2, passage, first, stop, noise, drawn, schedule.negative, rate, scratch)
-        loss, predictions = loss + lost, predictions + made
-    return loss, predictions
+@inlined
+def _context(examples: Examples, centre: int, n: int) -> int:
+    place = examples.left[np.uint64(centre)] + n
+    return examples.words[np.uint64(place + (place >= centre))]
+
+
+@inlined
+def _fetch(matrix: Floats, row: int) -> None:
+    for d in range(0, matrix.shape[1], LANES):
+        prefetch(matrix, (row, d))
