@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,26 +43,37 @@ class _Layout:
             return None
         if self.rating_column is None:
             return Question(words, section=section) if len(cells) == 4 else None
-        rating = cells.get(self.rating_column, "")
+        rating = unicodedata.normalize("NFKC", cells.get(self.rating_column, ""))
         return Question(words, float(rating.replace(",", "."))) if _NUMBER.fullmatch(rating) else None
+
+    def is_broken_row(self, line: str, titles: list[str]) -> bool:
+        """Above the first question, only one line may fill the word columns: the header."""
+        widths = [len(_cells(text, self.separator)) for text in (*titles[-1:], line)]
+        return (
+            self.separator != " "
+            and len(widths) == 2
+            and min(widths) > self.word_columns[-1]
+            and widths[0] > 2
+        )
 
 
 def read_questions(path: Path) -> Steps[list[Question]]:
     name = shown_name(path.name)
     lines = _text(path, name).split("\n")
     layout = _best_layout(lines)
+    if layout is None:
+        raise _not_a_test_set(name)
     questions: list[Question] = []
     titles: list[str] = []
     section = ""
-    for number, line in enumerate(lines if layout else (), 1):
-        assert layout
+    for number, line in enumerate(lines, 1):
         if heading := _heading(line):
             section = heading
         elif _BLANK_OR_COMMENT.fullmatch(line) or line in titles:
             pass
         elif question := layout.question(line, section):
             questions.append(question)
-        elif questions:
+        elif questions or section or layout.is_broken_row(line, titles):
             message = tr(
                 "Line {number:,} of “{name}” is not like the others: {line}",
                 number=number,
@@ -131,7 +143,12 @@ def _best_layout(lines: list[str]) -> _Layout | None:
 
 def _layout(sample: list[str], separator: str, has_sections: bool) -> _Layout | None:
     rows = [cells for line in sample if len(cells := _cells(line, separator)) >= 3]
-    numeric = Counter(column for row in rows for column, cell in enumerate(row) if _NUMBER.fullmatch(cell))
+    numeric = Counter(
+        column
+        for row in rows
+        for column, cell in enumerate(row)
+        if _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell))
+    )
     filled = Counter(column for row in rows for column, cell in enumerate(row) if cell)
     usual = [column for column in sorted(filled) if 2 * filled[column] > len(rows)]
     numbers = [column for column in usual if 2 * numeric[column] >= len(rows)]

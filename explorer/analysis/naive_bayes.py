@@ -21,7 +21,7 @@ from explorer.text.vocabulary import stop_words
 
 FOLDS = 5
 MOST_CLASSES = 1000
-MOST_CELLS = 8_000_000
+MOST_CELLS = 3_000_000
 """Classes x words. Past it, only the commonest words of the training documents are kept."""
 
 SETTINGS = ("label_column", "seed", "stop_list", "stop_words")
@@ -148,6 +148,7 @@ def _verdicts(matrix: csr_array, labels: Ints, classes: int, held_out: Ints) -> 
     # Each class gets an empty row too: with one row a class, scikit-learn suspects a regression.
     rows = csr_array(counts)
     rows.resize(2 * classes, len(vocabulary))
+    yield Progress(0.4)
     model = MultinomialNB(alpha=LAPLACE, class_prior=sizes / sizes.sum())
     with np.errstate(divide="ignore"):  # a class of one document has a prior of 0 while that is held out
         model.fit(rows, np.arange(2 * classes) % classes)

@@ -45,10 +45,11 @@ def score(tmp_path_factory):
         "".join("{}-n {}-j {}\n".format(*line.split()) for line in PAIRS.splitlines()),
         "".join('"{}","{}","N","{}"\n'.format(*line.split()) for line in PAIRS.splitlines()),
         unicodedata.normalize("NFD", PAIRS),
+        PAIRS.replace("9.5", "９．５"),
         PAIRS.encode("utf-16"),
         gzip.compress(PAIRS.encode()),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_rated_pairs_in_any_layout(score, content):
     assert score(content) == Score("set.txt", "similarity", pytest.approx(0.8), 4, 6)
@@ -91,9 +92,11 @@ def test_too_little_gives_no_value(score, content):
         (bytes(range(256)) * 9, "not a similarity"),
         (PAIRS + "man king nan\n", "Line 7 .* man king nan"),
         (ANALOGIES + "man woman king\n", "Line 6"),
+        ("one,two,score\nman,king,n/a\n" + PAIRS.replace(" ", ","), "Line 2"),
+        (": first\nman woman king\n" + ANALOGIES, "Line 2"),
         (gzip.compress(PAIRS.encode())[:-9], "damaged"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_bad_files_are_named(score, content, message):
     with pytest.raises(ExplorerError, match=message) as refusal:
