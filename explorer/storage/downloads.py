@@ -61,7 +61,8 @@ def fetch(download: Download) -> Steps[Path]:
 
     def run() -> None:
         try:
-            outcome.set_result(transfer.run(path))
+            transfer.run(path)
+            outcome.set_result(None)
         except Exception as error:
             outcome.set_exception(error)
 

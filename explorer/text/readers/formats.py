@@ -7,7 +7,7 @@ from explorer.core.language import mark, tr
 from explorer.core.progress import Steps
 from explorer.text.readers import epub, markdown, pdf, plain, subtitles, web_page, word
 from explorer.text.readers.collector import Collector
-from explorer.text.readers.source import Source
+from explorer.text.readers.source import MEDIA, Source
 from explorer.text.readers.tables import delimited, json_records, workbook
 
 Reader = Callable[[Source, Collector], Steps[None]]
@@ -32,10 +32,11 @@ _REFUSED = {
         mark("“{name}” is in a format that cannot be opened."),
         mark("Save it as Word (.docx), PDF or plain text."),
     ),
-    (".css", ".js", ".svg"): (
+    (".css", ".js"): (
         mark("“{name}” is a part of a web page, not text."),
         mark("Open the page itself."),
     ),
+    MEDIA: (mark("“{name}” is a picture or a recording, not text."), mark("Open a transcript of it.")),
     (".vec",): (mark("“{name}” is a vector file, not text."), mark("Open it on its own.")),
     (".explorer",): (mark("“{name}” is a saved project, not text."), mark("Open it on its own.")),
 }

@@ -23,6 +23,8 @@ class Dialect:
     blocks: frozenset[str] = frozenset()
     """The tags that make paragraphs. If none is given, every tag that is not inline does."""
     characters: Mapping[str, str] | None = None
+    text_tag: str = ""
+    """The only tag whose content is text, if the format has one."""
 
 
 def tags(names: str) -> frozenset[str]:
@@ -53,6 +55,7 @@ class _Text:
         self._parts: list[str] = []
         self._hidden_depth = self._preformatted = 0
         self._at_start = True
+        self._in_text = not dialect.text_tag
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = tag.rpartition("}")[2]
@@ -74,11 +77,13 @@ class _Text:
 
     def _edge(self, name: str, step: int) -> None:
         self._preformatted += step * (name == "pre")
+        if name == self._dialect.text_tag:
+            self._in_text = step > 0
         if name in self._dialect.blocks if self._dialect.blocks else name not in self._dialect.inline:
             self._parts.append(_PARAGRAPH)
 
     def data(self, text: str) -> None:
-        if not self._hidden_depth:
+        if self._in_text and not self._hidden_depth:
             self._parts.append(_BLANK_LINE.sub(_PARAGRAPH, text) if self._preformatted else text)
 
     def close(self) -> str:

@@ -15,10 +15,11 @@ from explorer.text.readers.collector import Collector
 from explorer.text.readers.source import Source
 
 _PDFIUM = threading.RLock()  # The library is not thread-safe, even for different files.
-# pdfium joins a word that was broken at a line's end, and marks the place with one of these.
-_BROKEN_WORD = re.compile(r"(?<!\w)(\w*)[\ufffe\x02]\n?(\w*)")
+_BREAK = "\ufffe"
+"""pdfium's mark for a hyphen at the end of a line. It stands in place of the line end, too."""
+_BROKEN_WORD = re.compile(r"(?<!\w)(\w*)\ufffe(\w*)")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_UNPRINTABLE = re.compile(r"[\x00\x01\x03-\x08\x0b-\x1f\xad\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\xad\uffff]")
 _UNSPACED_END = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]*$")
 _FULL_LINE = 0.75
@@ -53,7 +54,7 @@ def _pages(source: Source) -> Steps[list[list[str]]]:
     try:
         for number in range(count):
             with _PDFIUM:
-                text = _page_text(document[number])
+                text = re.sub("[\ufffe\x02]", f"{_BREAK}\n", _page_text(document[number]))
             text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
             pages.append(
                 list(filter(None, (_UNPRINTABLE.sub("", line).strip() for line in text.splitlines())))
@@ -88,19 +89,20 @@ def _drop_running_lines(pages: list[list[str]]) -> None:
 def _joined(pages: list[list[str]]) -> Iterator[str]:
     """Each page's text. A paragraph goes on where a line is full, or the next opens in lower case."""
     pages = [page for page in pages if page]
+    pages[-1][-1] = pages[-1][-1].replace(_BREAK, "-")
     carried = ""
     for page, next_page in zip(pages, [*pages[1:], [""]], strict=True):
         full = _FULL_LINE * statistics.median_high(sorted(map(len, page))[len(page) // 2 :])
         parts, carried = [carried], ""
         for line, following in zip(page, [*page[1:], next_page[0]], strict=True):
             ended = bool(_SENTENCE_END.search(line))
-            if re.search(r"[^\W\d][-\ufffe\x02]$", line[-2:]) and following[:1].islower():
-                parts.append(line[:-1] + "\ufffe")
+            if following and (line[-1] == _BREAK or re.fullmatch(r"[^\W\d]-", line[-2:])):
+                parts.append(line[:-1] + _BREAK)
             elif following and (len(line) >= full or (following[0].islower() and not ended)):
                 parts.append(line + ("" if _UNSPACED_END.match(line[-1]) else " "))
             else:
                 parts.append(line + "\n\n")
-        if parts[-1].endswith("\ufffe"):
+        if parts[-1].endswith(_BREAK):
             carried = parts.pop()
         yield "".join(parts)
 

@@ -15,6 +15,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+from explorer.text.readers.decoding import Decoder, lines_of
+
 PIECE = 1 << 18
 """Bytes handled at a time: a few milliseconds of any work."""
 
@@ -25,6 +27,26 @@ _COMPRESSIONS: dict[str, tuple[re.Pattern[bytes], Callable[..., Any]]] = {
 }
 COMPRESSION_SUFFIXES = tuple(_COMPRESSIONS)
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+MEDIA = (
+    *(
+        ".avi",
+        ".m4v",
+        ".mkv",
+        ".mov",
+        ".mp4",
+        ".webm",
+        ".wmv",
+        ".aac",
+        ".flac",
+        ".m4a",
+        ".mp3",
+        ".ogg",
+        ".wav",
+    ),
+    *(".bmp", ".gif", ".heic", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp"),
+)
+"""Never read, so that recordings beside their transcripts do not use up the limit on size."""
+_UTF8_NAME = 0x800
 _SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 
 
@@ -51,7 +73,7 @@ class Source:
 
 
 def file_source(path: Path, name: str, folder: str = "") -> Source:
-    return Source(name, suffix_of(path.name), partial(path.open, "rb"), path.stat().st_size, folder)
+    return Source(name, suffix_of(path.name), lambda: path.open("rb"), path.stat().st_size, folder)
 
 
 def member_source(parent: Source, name: str, size: int, open: Callable[[], Any]) -> Source:
@@ -62,9 +84,18 @@ def member_source(parent: Source, name: str, size: int, open: Callable[[], Any])
 
 def zip_members(parent: Source, archive: zipfile.ZipFile) -> Iterator[Source]:
     """`zipfile` never gives more bytes than a member declares, so the sizes can be trusted."""
-    for name in sorted(set(archive.namelist()), key=in_order):
+    for name, member in sorted(_zip_names(parent, archive), key=lambda item: in_order(item[0])):
         if not name.endswith("/") and not is_system(name):
-            yield zip_member(parent, archive, name)
+            yield member_source(parent, name, member.file_size, partial(archive.open, member))
+
+
+def _zip_names(parent: Source, archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    """Windows and macOS write names in their own encoding without saying so; `zipfile` takes it for cp437."""
+    members = archive.infolist()
+    unmarked = [one for one in members if not one.flag_bits & _UTF8_NAME and not one.filename.isascii()]
+    raw = b"\n".join(member.filename.encode("cp437", "replace") for member in unmarked)
+    names = dict(zip(unmarked, lines_of(Decoder(parent.name).text([raw])), strict=False))
+    return [(names.get(member, member.filename).replace("\\", "/"), member) for member in members]
 
 
 def zip_member(parent: Source, archive: zipfile.ZipFile, name: str) -> Source:

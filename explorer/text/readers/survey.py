@@ -16,6 +16,7 @@ from explorer.core.language import tr
 from explorer.core.progress import Progress, Steps
 from explorer.text.readers import limits
 from explorer.text.readers.source import (
+    MEDIA,
     ZIP_SIGNATURES,
     Source,
     decompressed,
@@ -47,7 +48,7 @@ class Survey:
         self.sources: list[Source] = []
         self.failures: list[tuple[str, ExplorerError]] = []
         self._open_archives = open_archives
-        self._bytes = self._kept = self._files = 0
+        self._bytes = self._unpacked = self._kept = self._files = 0
         self._seen: set[str] = set()
 
     def add_paths(self, paths: Sequence[Path]) -> Steps[None]:
@@ -111,8 +112,11 @@ class Survey:
             yield from self._add_zip((yield from self._seekable(source, depth)), depth)
         elif head[257:265] in (b"ustar\x0000", b"ustar  \x00"):
             yield from self._add_tar((yield from self._seekable(source, depth)), depth)
+        elif head.startswith(b"%PDF-"):  # Mostly fonts and pictures: its text is counted as it is read.
+            limits.check_size(source.size, source.name)
+            self._accept(replace(source, suffix=".pdf"), 0)
         else:
-            self._accept(replace(source, suffix=".pdf") if head.startswith(b"%PDF-") else source, source.size)
+            self._accept(source, 0 if source.suffix in MEDIA else source.size)
 
     def _accept(self, source: Source, unpacked_size: int) -> None:
         self._bytes += unpacked_size
@@ -123,7 +127,8 @@ class Survey:
         size, kept = 0, BytesIO()
         for piece in source.pieces():
             size += len(piece)
-            limits.check_size(self._bytes + size, source.name)
+            self._unpacked += len(piece)
+            limits.check_size(self._unpacked, source.name)
             if self._kept + size <= _MOST_KEPT:
                 kept.write(piece)
             else:
@@ -142,7 +147,7 @@ class Survey:
             if isinstance(file, BytesIO):
                 return source
         self._kept += source.size
-        limits.check_size(self._bytes + self._kept, source.name)
+        limits.check_size(self._kept, source.name)
         content = BytesIO()
         for piece in source.pieces():
             content.write(piece)
@@ -152,10 +157,10 @@ class Survey:
     def _add_zip(self, source: Source, depth: int) -> Steps[None]:
         with ExitStack() as opened:
             archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(source.open())))
-            unpacked_size = sum(member.file_size for member in archive.infolist())
-            limits.check_size(self._bytes + unpacked_size, source.name)
             if suffix := source.suffix if source.suffix in _OTHER_PACKAGES else _package_suffix(archive):
-                self._accept(replace(source, suffix=suffix), unpacked_size)
+                limits.check_size(sum(member.file_size for member in archive.infolist()), source.name)
+                texts = (member for member in archive.infolist() if member.filename.endswith(("ml", ".htm")))
+                self._accept(replace(source, suffix=suffix), sum(member.file_size for member in texts))
                 return
             self._open_archives.push(opened.pop_all())
         for member in zip_members(source, archive):

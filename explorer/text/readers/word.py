@@ -10,8 +10,9 @@ from explorer.text.readers.source import Source, zip_member
 
 _WORD = Dialect(
     is_html=False,
-    # Field codes, deleted and moved text, a picture's position, and the second copy of each text box.
-    hidden=tags("instrText del moveFrom positionH positionV sizeRelH sizeRelV Fallback pPr rt fldData"),
+    # Deleted and moved text, tab stops, reading aids, and the second copy of each text box.
+    hidden=tags("del moveFrom pPr rt Fallback"),
+    text_tag="t",
     spaces=tags("br cr tab ptab"),
     blocks=tags("p"),
     characters={"noBreakHyphen": "-"},

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -19,7 +20,7 @@ _SEPARATORS = {"\t": 0.3, ";": 0.1, "|": 0.05, ",": 0.0}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SAMPLE_LINES = 200
 _LONGEST_CELL = 1 << 24
-_MOST_ROWS = 4000
+_MOST_ROWS = 500  # Fewer new lists at a time than set off the garbage collector.
 
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
 
@@ -61,10 +62,11 @@ def _batches(lines: Iterable[str], separator: str) -> Iterator[list[Row]]:
     source, again = iter(lines), deque[str]()
     opens_quote = re.compile(f'(?:^|{re.escape(separator)}) ?"').search
     rows: list[Row] = []
-    letters = width = 0
-    while batch := list(islice(source, _MOST_ROWS if letters < PIECE else 50)):
+    count, width = 10, 0
+    while batch := list(islice(source, count)):
         again.extend(batch)
-        letters = sum(map(len, batch))
+        width = width or statistics.mode(line.count(separator) + 1 for line in batch)
+        count = min(_MOST_ROWS, PIECE * len(batch) // (1 + sum(map(len, batch))) + 1)
         while again:
             line = again.popleft()
             if '"' in line and opens_quote(line):
@@ -72,6 +74,7 @@ def _batches(lines: Iterable[str], separator: str) -> Iterator[list[Row]]:
                 rows.append(_quoted_row(line, again, source, separator, width))
             else:
                 rows.append(line.split(separator))
+        width = len(rows[-1])
         yield rows
         rows = []
 

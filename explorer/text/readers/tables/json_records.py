@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -17,8 +17,8 @@ _BETWEEN_LINES = re.compile(r"[\s,\x1e]+")
 _BETWEEN_ITEMS = re.compile(r"[\s,\]]+")
 _LIST = re.compile(r"\s*\[")
 _LIST_ON_EACH_LINE = re.compile(r"\s*\[[^\n]*\]\s*\n\s*\[")
-_NO_NEWS = Progress(0.0)
 _ROWS_AT_A_TIME = 1000
+_LETTERS_AT_A_TIME = 1 << 21
 _LONGEST_RECORD = 1 << 27
 _DEEPEST = 8
 
@@ -36,9 +36,13 @@ def read(source: Source, into: Collector) -> Steps[None]:
         records.clear()
         return table.add(rows)
 
+    letters = 0
     for value in _unwrapped(_values(into.decoder.text(source.pieces()), source)):
         records.append(_record(value))
-        yield add() if len(records) == _ROWS_AT_A_TIME else _NO_NEWS
+        letters += sum(map(len, records[-1].values()))
+        if len(records) == _ROWS_AT_A_TIME or letters > _LETTERS_AT_A_TIME:
+            letters = 0
+            yield add()
     yield add()
 
 
@@ -86,21 +90,30 @@ def _more(pieces: Iterator[str], least: int) -> str:
 
 
 def _unwrapped(values: Iterator[Any]) -> Iterator[Any]:
-    """The records of a file that is a single object around them."""
     first = list(islice(values, 2))
-    if len(first) == 1 and isinstance(first[0], dict):
-        parts = list(first[0].values())
-        lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
-        prose = any(isinstance(part, str) and part.count(" ") > 10 for part in parts)
-        if lists and not prose:  # {"data": [record, record]}
-            return iter(max(lists, key=len))
-        if len(parts) > 1 and all(
-            isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts
-        ):
-            if all(map(str.isdecimal, parts[0])):  # {"column": {"0": cell, "1": cell}}, as pandas writes it
-                return ({name: cells[row] for name, cells in first[0].items()} for row in parts[0])
-            return iter(parts)  # {"id": record, "id": record}
-    return chain(first, values)
+    return (
+        iter(_records_in(first[0]))
+        if len(first) == 1 and isinstance(first[0], dict)
+        else chain(first, values)
+    )
+
+
+def _records_in(whole: dict[str, Any]) -> Iterable[Any]:
+    """The records of a file that is a single object."""
+    parts = list(whole.values())
+    lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
+    if lists and not any(isinstance(part, str) and part.count(" ") > 10 for part in parts):
+        lists.sort(key=len)
+        return lists[-1]  # {"data": [record, record]}
+    if parts and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return (
+            dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)
+        )  # {"column": [cell, cell]}
+    if len(parts) > 1 and all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
+        if all(map(str.isdecimal, parts[0])):  # {"column": {"0": cell, "1": cell}}, as pandas writes it
+            return ({name: cells[row] for name, cells in whole.items()} for row in parts[0])
+        return parts  # {"id": record, "id": record}
+    return [whole]
 
 
 def _record(value: Any) -> dict[str, str]:

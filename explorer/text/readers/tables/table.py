@@ -1,7 +1,8 @@
 """Rows of cells into documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
+from operator import itemgetter
 
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
@@ -14,6 +15,7 @@ from explorer.text.readers.tables.header import Row, find_start
 FILE_COLUMNS = ("file", "folder")
 MOST_COLUMNS = 2000
 _SAMPLE_ROWS = 1000
+_SAMPLE_LETTERS = 1 << 21
 _SPILL = 0.05
 """An unnamed column filled less often than this holds only what spilled out of broken rows."""
 
@@ -31,10 +33,12 @@ def add_table(
 ) -> Steps[None]:
     """A table whose header, if any, is yet to be found."""
     sample: list[Row] = []
+    letters = 0
     for batch in batches:
         sample += batch
+        letters += sum(map(len, chain.from_iterable(batch)))
         yield Progress(0.0)
-        if len(sample) >= _SAMPLE_ROWS:
+        if len(sample) >= _SAMPLE_ROWS or (letters > _SAMPLE_LETTERS and len(sample) > 30):
             break
     wanted = [name for name in (*into.settings.text_columns, into.settings.label_column) if name]
     start = find_start(sample, [name for name in wanted if not name.isdecimal()])
@@ -84,10 +88,10 @@ class Table:
         if self._main >= 0 and rows:
             if set(map(len, rows)) != {len(self._names)}:
                 rows = list(map(self._fitted, rows))
-            self._add_columns(list(zip(*rows, strict=True)))
+            self._add_columns({place: list(map(itemgetter(place), rows)) for place in self._is_text})
         return Progress(min(1.0, (len(self._into.data) - self._first_byte) / max(1, self._source.size)))
 
-    def _add_columns(self, columns: Sequence[Sequence[str]]) -> None:
+    def _add_columns(self, columns: Mapping[int, Sequence[str]]) -> None:
         prose = [map(str.strip, columns[place]) for place, is_text in self._is_text.items() if is_text]
         if len(prose) == 1:
             texts = list(prose[0])

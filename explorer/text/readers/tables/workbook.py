@@ -32,7 +32,7 @@ def read(source: Source, into: Collector) -> Steps[None]:
     with CalamineWorkbook.from_filelike(BytesIO(content)) as book:
         for entry in book.sheets_metadata:
             if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
-                sheets[entry.name] = book.get_sheet_by_name(entry.name)
+                sheets[entry.name] = book.get_sheet_by_name(entry.name, load_merged_cells=False)
                 yield Progress(0.0)
     yield from _add_sheets({name: sheet for name, sheet in sheets.items() if sheet.start}, source, into)
 

@@ -46,6 +46,12 @@ def layout_of(head: bytes, suffix: str) -> Layout | None:
 
 def _without_header(head: bytes, suffix: str) -> Layout | None:
     rows = _sample(head)
+    if (
+        suffix == ".tsv"
+        and rows
+        and all(len(row) == _numbers_in(row) == 1 and b"." in row[0] for row in rows)
+    ):
+        return Layout("tensor", 1)
     if not rows or 2 * sum(_numbers_in(row[-2:]) == 2 for row in rows) < len(rows):
         return None
     dimensions = _usual_width(rows)
