@@ -64,7 +64,8 @@ def epub(chapters, **extra):
 def ods(sheets):
     def cell(value):
         if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{escape(value)}</text:p></table:table-cell>'
+            text = f"<text:p>{escape(value)}</text:p>"
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
     def table(name, rows):
@@ -97,11 +98,12 @@ def xlsx(cells):
         for place, text in cells.items()
     )
     kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    sheet = '<sheet name="A" r:id="r1"/>'
     link = '<Relationships><Relationship Id="r1" Type="{}" Target="{}"/></Relationships>'
     return zipped(
         {
             "_rels/.rels": link.format(f"{kinds}/officeDocument", "xl/workbook.xml"),
-            "xl/workbook.xml": f'<workbook xmlns:r="{kinds}"><sheets><sheet name="A" r:id="r1"/></sheets></workbook>',
+            "xl/workbook.xml": f'<workbook xmlns:r="{kinds}"><sheets>{sheet}</sheets></workbook>',
             "xl/_rels/workbook.xml.rels": link.format(f"{kinds}/worksheet", "worksheets/sheet1.xml"),
             "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
         }

@@ -154,14 +154,17 @@ def test_a_long_page_loses_no_space_between_pieces(tmp_path):
 
 
 def test_markdown_loses_front_matter_code_and_addresses(tmp_path):
-    text = "---\ntitle: x\n---\n# Otters\n\n```py\nlet x\n\n```\n- a [b](http://c.test)\n  wrapped\n- `d` snake_case\n"
+    text = "---\ntitle: x\n---\n# Otters\n\n```py\nlet x\n\n```\n"
+    text += "- a [b](http://c.test)\n  wrapped\n- `d` snake_case\n"
     assert lines(read(save(tmp_path / "a.md", text))) == ["Otters", "a b wrapped", "d snake_case"]
 
 
 def test_word_files_with_tables_and_tracked_changes(tmp_path):
-    body = """<w:p><w:r><w:t>Ot</w:t></w:r><w:r><w:t>ters</w:t><w:tab/></w:r><w:del><w:r><w:delText>sink</w:delText>
-        </w:r></w:del><w:ins><w:r><w:t>swim</w:t></w:r></w:ins><w:r><w:instrText>PAGE</w:instrText></w:r></w:p>
-        <w:tbl><w:tr><w:tc><w:p>\n<w:r><w:t>ce</w:t></w:r>\n  <w:r><w:t>ll</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
+    body = """<w:p><w:r><w:t>Ot</w:t></w:r><w:r><w:t>ters</w:t><w:tab/></w:r>
+        <w:del><w:r><w:delText>sink</w:delText></w:r></w:del><w:ins><w:r><w:t>swim</w:t></w:r></w:ins>
+        <w:r><w:instrText>PAGE</w:instrText></w:r></w:p>
+        <w:tbl><w:tr><w:tc><w:p><w:r><w:t>ce</w:t></w:r> <w:r><w:t>ll</w:t></w:r></w:p>
+        </w:tc></w:tr></w:tbl>"""
     assert lines(read(save(tmp_path / "no suffix", docx(body)))) == ["Otters swim", "cell"]
     body = "<text:h>Otters</text:h><text:p>swim<text:s/>f<text:span>ar</text:span></text:p>"
     assert lines(read(save(tmp_path / "a.odt", open_document("text", body)))) == ["Otters", "swim far"]
@@ -181,16 +184,18 @@ def test_a_copy_protected_book_is_named_as_such(tmp_path):
 
 def test_pdf_paragraphs_run_over_lines_hyphens_and_pages(tmp_path):
     bodies = [
-        ["The well-known otter swam along the river to the em-", "bankment, where it met the equally well-", "known heron.",
+        ["The well-known otter swam along the river to the em-",
+         "bankment, where it met the equally well-", "known heron.",
          "A second paragraph starts here and carries on to the fol-"],
         ["lowing page, where it names the town in which it lives,", "London."],
         ["The end."],
     ]  # fmt: skip
     pages = [["River Tales", *body, f"Page {number}"] for number, body in enumerate(bodies)]
     assert lines(read(save(tmp_path / "a.pdf", pdf(pages)))) == [
-        "The well-known otter swam along the river to the embankment, where it met the equally well-known heron.",
-        "A second paragraph starts here and carries on to the following page, where it names the town in which it"
-        " lives, London.",
+        "The well-known otter swam along the river to the embankment, where it met the equally"
+        " well-known heron.",
+        "A second paragraph starts here and carries on to the following page, where it names the town"
+        " in which it lives, London.",
         "The end.",
     ]
 

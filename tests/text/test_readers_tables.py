@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.core.errors import ExplorerError
-from tests.text.reading import ods, read, save, texts, xlsx
+from tests.text.reading import ods, open_document, read, save, texts, xlsx
 
 TEXTS = [
     "The soup was cold, sadly",
@@ -213,6 +213,21 @@ def test_every_sheet_is_read_and_whole_numbers_stay_whole(tmp_path):
 def test_a_stray_cell_in_the_far_corner_is_refused_before_it_takes_the_memory(tmp_path):
     with pytest.raises(ExplorerError, match="stray cells"):
         read(save(tmp_path / "a.xlsx", xlsx({"A1": "some words", "XFD1048576": "x"})))
+
+
+@pytest.mark.parametrize("filled", [False, True])
+def test_repeated_rows_count_towards_the_limit_only_when_filled(tmp_path, filled):
+    cell = '<table:table-cell office:value-type="string"><text:p>some words here</text:p></table:table-cell>'
+    again = cell if filled else "<table:table-cell/>"
+    rows = f"<table:table-row>{cell}</table:table-row>"
+    rows += f'<table:table-row table:number-rows-repeated="1000000">{again * 90}</table:table-row>'
+    sheet = f'<table:table table:name="A">{rows}</table:table>'
+    path = save(tmp_path / "a.ods", open_document("spreadsheet", sheet))
+    if filled:
+        with pytest.raises(ExplorerError, match="spans more than"):
+            read(path)
+    else:
+        assert texts(read(path)) == ["some words here"]
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ _PACKAGES = {
     "ppt/presentation.xml": ".pptx",
     "META-INF/container.xml": ".epub",
 }
-_OTHER_PACKAGES = (".explorer", ".hwpx", ".pages")
+_NEVER_ARCHIVES = (*_PACKAGES.values(), ".ods", ".odt", ".explorer", ".pages")
 _OPEN_DOCUMENTS = {b"opendocument.spreadsheet": ".ods", b"opendocument.text": ".odt"}
 _NO_NEWS = Progress(0.0)
 
@@ -157,7 +157,7 @@ class Survey:
     def _add_zip(self, source: Source, depth: int) -> Steps[None]:
         with ExitStack() as opened:
             archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(source.open())))
-            if suffix := source.suffix if source.suffix in _OTHER_PACKAGES else _package_suffix(archive):
+            if suffix := _package_suffix(archive, source.suffix):
                 limits.check_size(sum(member.file_size for member in archive.infolist()), source.name)
                 texts = (member for member in archive.infolist() if member.filename.endswith(("ml", ".htm")))
                 self._accept(replace(source, suffix=suffix), sum(member.file_size for member in texts))
@@ -181,10 +181,16 @@ class Survey:
             yield from self._or_skip(member.name, self._add(member, depth + 1))
 
 
-def _package_suffix(archive: zipfile.ZipFile) -> str:
+def _package_suffix(archive: zipfile.ZipFile, given: str) -> str:
+    """What kind of document the zip file is, or "" for a mere archive."""
     names = set(archive.namelist())
+    if given == ".hwpx":  # It has a container file like an EPUB's.
+        return given
     if {"mimetype", "content.xml"} <= names:
         with archive.open("mimetype") as file:
             kind = file.read(100)
         return next((suffix for word, suffix in _OPEN_DOCUMENTS.items() if word in kind), ".odp")
-    return next((suffix for name, suffix in _PACKAGES.items() if name in names), "")
+    return next(
+        (suffix for name, suffix in _PACKAGES.items() if name in names),
+        given if given in _NEVER_ARCHIVES else "",
+    )

@@ -25,7 +25,9 @@ class NoSuchColumnError(ExplorerError):
         listed = ", ".join(f"{number} “{column}”" for number, column in enumerate(columns, 1))
         hint = tr("Choose by name or number from: {columns}.", columns=listed)
         message = tr("“{name}” has no column “{column}”.", name=name, column=wanted)
-        super().__init__(message, hint if listed else tr("Only tables have columns."))
+        super().__init__(
+            message, hint if listed else tr("It was read as prose. If it is a table, name it .csv.")
+        )
 
 
 def add_table(

@@ -166,4 +166,6 @@ def _sound_rows(words: list[str], vectors: Floats, notes: list[str]) -> Steps[Em
 
 
 def _some(words: Sequence[str]) -> str:
-    return ", ".join(f"“{word[:60]}”" for word in words[:_EXAMPLES]) + ("…" if len(words) > _EXAMPLES else "")
+    return ", ".join(f"“{word[:60]}”" for word in dict.fromkeys(words[:_EXAMPLES])) + (
+        "…" if len(words) > _EXAMPLES else ""
+    )
