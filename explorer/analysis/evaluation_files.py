@@ -10,11 +10,9 @@ from pathlib import Path
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
 from explorer.core.progress import Progress, Steps
-from explorer.text.readers.decoding import Decoder
-from explorer.text.readers.limits import plain_failures
-from explorer.text.readers.source import decompressed, file_source, shown_name
+from explorer.text.readers.short_text import read_short_text
+from explorer.text.readers.source import shown_name
 
-MOST_BYTES = 20_000_000
 _SAMPLE = 200  # lines from which the layout is judged
 _MOST_TITLE_LINES = 10
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
@@ -59,7 +57,7 @@ class _Layout:
 
 def read_questions(path: Path) -> Steps[list[Question]]:
     name = shown_name(path.name)
-    lines = _text(path, name).split("\n")
+    lines = read_short_text(path).split("\n")
     layout = _best_layout(lines)
     if layout is None:
         raise _not_a_test_set(name)
@@ -98,23 +96,6 @@ def _formats() -> str:
 
 def _not_a_test_set(name: str) -> ExplorerError:
     return ExplorerError(tr("“{name}” is not a similarity or analogy file.", name=name), _formats())
-
-
-def _text(path: Path, name: str) -> str:
-    if path.is_dir():
-        raise _not_a_test_set(name)
-    with plain_failures(name):
-        source = file_source(path, name)
-        content = (decompressed(source, source.head()) or source).head(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        message = tr(
-            "“{name}” is over {size} MB, too large for a test set.", name=name, size=MOST_BYTES // 10**6
-        )
-        raise ExplorerError(message, _formats())
-    try:
-        return "".join(Decoder(name).text([content]))
-    except ExplorerError:
-        raise _not_a_test_set(name) from None
 
 
 def _heading(line: str) -> str:

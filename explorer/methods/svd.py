@@ -4,6 +4,7 @@ Large matrices use randomised subspace iteration (Halko, Martinsson and Tropp 20
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,6 +32,15 @@ class Spectrum:
 
     def vectors(self, power: float) -> Floats:
         return self.left * (self.values[: self.left.shape[1]] ** power).astype(np.float32)
+
+
+def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
+    """A middling text has too few pairs, so it gets a wide window; a word is thinned past 1,000 uses."""
+    return {
+        "window": 2 if tokens < 1_000 else 10 if 200_000 <= tokens < 5_000_000 else 5,
+        "dimensions": int(np.clip(min(words / 3, 3 * words**0.5), 2, 100)),
+        "subsample": float(f"{1000 / tokens:.0e}") if tokens > 10_000 else 0.0,
+    }
 
 
 def compress(ppmi: Ppmi, appearance: Ints, settings: Settings) -> Steps[Spectrum]:

@@ -1,5 +1,6 @@
 """Which words are kept: the minimum count, the cap and the stop words."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from explorer.core.parallel import spans
 from explorer.core.places import RESOURCES
 from explorer.core.progress import Progress, Steps
 from explorer.core.settings import Settings
+from explorer.text.readers.short_text import read_short_text
 from explorer.text.words import normalise
 
 _BUILT_IN = {"none": (), "english": ("english",), "korean": ("korean",), "both": ("english", "korean")}
@@ -23,6 +25,11 @@ def stop_words(settings: Settings) -> frozenset[str]:
     files = (Path(RESOURCES, "stop_words", f"{name}.txt") for name in _BUILT_IN[settings.stop_list])
     listed = [*settings.stop_words, *(word for file in files for word in file.read_text("utf-8").split())]
     return frozenset(normalise(word, lowercase=True).strip() for word in listed)
+
+
+def read_stop_words(path: Path) -> list[str]:
+    """The words of a file, separated by line breaks, spaces, commas or semicolons."""
+    return re.findall(r'[^\s,;"]+', read_short_text(path))
 
 
 def build_corpus(tokens: Tokens, settings: Settings) -> Steps[Corpus]:

@@ -8,11 +8,11 @@ from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.analysis import evaluation_files
 from explorer.analysis.evaluation import Score, Section, evaluate
 from explorer.core.embedding import Embedding
 from explorer.core.errors import ExplorerError
 from explorer.core.progress import finish
+from explorer.text.readers import short_text
 
 WORDS = ["man", "woman", "king", "queen", "바다", "mute"]
 VECTORS = [[1, 0, 0], [1, 1, 0], [1, 0, 2], [1, 1, 2], [-1, 0, 0], [0, 0, 0]]
@@ -108,7 +108,7 @@ def test_missing_files_folders_and_huge_files(score, tmp_path, monkeypatch):
     for path, message in ((tmp_path / "gone", "does not exist"), (tmp_path, "not a similarity")):
         with pytest.raises(ExplorerError, match=message):
             finish(evaluate(SMALL, path))
-    monkeypatch.setattr(evaluation_files, "MOST_BYTES", 1000)
+    monkeypatch.setattr(short_text, "MOST_BYTES", 1000)
     with pytest.raises(ExplorerError, match="too large"):
         score(gzip.compress(PAIRS.encode() * 100))
 

@@ -1,0 +1,45 @@
+"""How much a word deserves a label. It needs no word list, so it works in any language.
+
+A telling word is used often, yet in its own kind of company: its vector is long for its frequency, and
+points away from the direction that the very commonest words share.
+"""
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.embedding import Embedding, lengths, unit_rows
+
+_JUDGED = 30_000  # rarer words simply follow in order of frequency
+
+
+def frequencies(embedding: Embedding) -> Floats:
+    """Each word's share of the text. A vector file gives only the order, so Zipf's law stands in."""
+    counts = 1 / (np.arange(len(embedding.words)) + 3.0) if embedding.counts is None else embedding.counts
+    return counts / counts.sum()
+
+
+def telling_scores(embedding: Embedding, by_vectors: bool = True) -> Floats:
+    """Higher is better. A difference of 1 is worth as much as being e times as frequent."""
+    share = frequencies(embedding)
+    crowd = 0.1 / np.sqrt(len(share))  # words above this share are mostly function words
+    scores = np.log(np.minimum(share, crowd / 3)) - 1.5 * np.log(np.maximum(share / crowd, 1))
+    scores[_JUDGED:] -= 5
+    scores[:_JUDGED] -= [3 * _is_slight(word) for word in embedding.words[:_JUDGED]]
+    if by_vectors:
+        vectors, weights = embedding.vectors[:_JUDGED], share[:_JUDGED].astype(np.float32)
+        units = unit_rows(vectors)
+        own_company = -(units @ unit_rows(weights @ units))
+        length = lengths(vectors - weights @ vectors / weights.sum())
+        scores[:_JUDGED] += 0.6 * _among_peers(own_company) + 0.7 * _among_peers(length)
+    return scores
+
+
+def _is_slight(word: str) -> bool:
+    """Numbers, marks, contractions, and scraps of one or two alphabetic letters."""
+    return not word[:1].isalpha() or "'" in word or (len(word) < 3 and len(word.encode()) < 3 * len(word))
+
+
+def _among_peers(values: Floats) -> Floats:
+    """Standard scores, each within a band of words of like frequency."""
+    bands = np.split(values, [edge for edge in (400, 1000, 2500, 6000, 14_000) if edge < len(values) - 100])
+    return np.concatenate([np.clip((band - band.mean()) / (band.std() + 1e-9), -3, 2) for band in bands])
