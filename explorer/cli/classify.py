@@ -1,0 +1,5 @@
+from argparse import Namespace
+
+
+def classify(arguments: Namespace) -> None:
+    pass

@@ -1,0 +1,45 @@
+"""Commands that open something."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from explorer.core.documents import Documents
+from explorer.core.language import tr
+from explorer.core.settings import Settings
+from explorer.pipeline.recipe import Recipe, Source, paths_source, sample_recipe
+from explorer.storage import downloads, preferences
+from explorer.workspace.workspace import Workspace
+
+
+def open_paths(workspace: Workspace, paths: Sequence[Path], **settings: Any) -> None:
+    _open(workspace, Recipe(paths_source(paths), Settings().change(**settings)))
+    preferences.remember_opened(paths)
+
+
+def open_text(workspace: Workspace, text: str, **settings: Any) -> None:
+    name = tr("Pasted text")
+    _open(
+        workspace, Recipe(Source(name, documents=Documents.of([text], name)), Settings().change(**settings))
+    )
+
+
+def open_sample(workspace: Workspace, name: str, **settings: Any) -> None:
+    _open(workspace, sample_recipe(name).change(**settings))
+
+
+def open_download(workspace: Workspace, name: str) -> None:
+    download = downloads.GALLERY[name]
+
+    def fetched(path: Path) -> None:
+        source = Source(tr(download.title), (path,), suggestions=tuple(download.suggestions))
+        _open(workspace, Recipe(source, Settings().change(**download.settings)))
+
+    title = tr("Downloading {name}", name=tr(download.title))
+    workspace.jobs.start("download", downloads.fetch(download), fetched, title=title)
+
+
+def _open(workspace: Workspace, recipe: Recipe) -> None:
+    workspace.jobs.stop("download")
+    workspace.make(recipe)
+    workspace.show_tab("map")

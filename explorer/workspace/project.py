@@ -1,0 +1,16 @@
+"""The open project: its file, and whether there is unsaved work."""
+
+from typing import TYPE_CHECKING
+
+from explorer.workspace.state import Change
+
+if TYPE_CHECKING:
+    from explorer.workspace.workspace import Workspace
+
+
+class Project:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    def notice(self, changes: Change) -> None:
+        """Hears of every change before the views do."""
