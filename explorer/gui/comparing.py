@@ -1,0 +1,5 @@
+"""Menu entries for several models."""
+
+from explorer.gui.entries import Entry
+
+ENTRIES: list[Entry] = []

@@ -1,0 +1,5 @@
+"""The Export menu."""
+
+from explorer.gui.entries import Entry
+
+ENTRIES: list[Entry] = []

@@ -1,0 +1,5 @@
+from explorer.gui.views.view import View
+
+
+class CompareTab(View):
+    pass

@@ -1,0 +1,122 @@
+"""The left column: the text, the method and its settings, and the list of models."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QRadioButton
+
+from explorer.core.language import mark, tr, tr_count
+from explorer.core.settings import Settings, choices
+from explorer.gui import kit
+from explorer.gui.views.form import SettingsForm
+from explorer.gui.views.view import View
+from explorer.gui.widgets import OneLine
+from explorer.pipeline.methods import METHODS
+from explorer.pipeline.recipe import Run
+from explorer.plots import theme
+from explorer.workspace.state import Change
+from explorer.workspace.workspace import Workspace
+
+_FIRST = ("window", "dimensions", "min_count")
+_WORDS = ("preset", "stop_list", "max_words", "lowercase", "punctuation")
+_METHOD = (
+    "epochs",
+    "learning_rate",
+    "negative",
+    "x_max",
+    "vectors",
+    "weighting",
+    "subsample",
+    "smoothing",
+    "shift",
+)
+_MORE = (*_WORDS, *_METHOD, "power", "refinements", "seed", "repeatable")
+_METHOD_TIPS = {
+    "svd": mark(
+        "Count which words stand near each other, then compress the table. Quick, and good on small texts."
+    ),
+    "skipgram": mark("Train a small network to guess a word's neighbours. Often the best vectors."),
+    "cbow": mark("Train a small network to guess a word from its neighbours. Quicker than skip-gram."),
+    "glove": mark("Train vectors whose dot products match the logs of the counts."),
+}
+
+
+def _applies(name: str, settings: Settings) -> bool:
+    reads = METHODS[settings.method].reads
+    return name in _WORDS or name in reads or (name == "repeatable" and "threads" in reads)
+
+
+def size_in_words(run: Run) -> str:
+    parts = []
+    if run.documents and len(run.documents) > len(run.documents.files):
+        parts.append(tr_count("1 document", "{n:,} documents", len(run.documents)))
+    elif run.documents and len(run.documents.files) > 1:
+        parts.append(tr("{count:,} files", count=len(run.documents.files)))
+    if run.tokens:
+        parts.append(tr("{count:,} words", count=len(run.tokens.ids)))
+    lines = [" · ".join(parts)] if parts else []
+    if run.imported and run.embedding:
+        lines.append(
+            tr(
+                "{words:,} vectors of {size:,} numbers",
+                words=len(run.embedding.words),
+                size=run.embedding.vectors.shape[1],
+            )
+        )
+    elif run.corpus:
+        lines.append(tr("{count:,} different words kept", count=len(run.corpus.words)))
+    return "\n".join(lines)
+
+
+class Sidebar(View):
+    watches = Change.DRAFT | Change.MODEL
+
+    def __init__(self, workspace: Workspace, show_text_sheet: Callable[[], None]) -> None:
+        super().__init__(workspace)
+        kit.set_kind(self, "panel")
+        self.setMinimumWidth(theme.SIDEBAR)
+        self.name, self.summary = OneLine(kind="heading"), kit.label(kind="secondary", wrap=True)
+        details = kit.button(
+            tr("Your text…"),
+            show_text_sheet,
+            tr("See the files, how they were read, and every word."),
+            "link",
+        )
+        self.methods = {}
+        for method, title in choices("method").items():
+            radio = self.methods[method] = QRadioButton(tr(title))
+            kit.describe(radio, tr(title), tr(_METHOD_TIPS[method]))
+            radio.clicked.connect(partial(self._choose_method, method))
+        self.form, self.more_form = SettingsForm(workspace, _FIRST), SettingsForm(workspace, _MORE, _applies)
+        self.more = kit.button(
+            tr("More settings"), self._toggle_more, tr("Show or hide the other settings."), "link"
+        )
+        self.more_form.hide()
+        methods = kit.column(kit.label(tr("Method"), "strong"), 4, *self.methods.values(), gap=0)
+        self._settings = kit.box(kit.column(methods, 4, self.form, self.more, self.more_form))
+        self.update_button = kit.button(
+            tr("Update"), workspace.update, tr("Make the vectors with these settings."), "primary"
+        )
+        self._footer = kit.box(kit.column(self.update_button, margins=(16, 8, 16, 8)), "strip")
+        text = kit.column(self.name, self.summary, kit.row(details, None), gap=2)
+        content = kit.column(text, self._settings, None, gap=16, margins=(16, 12, 12, 12))
+        kit.column(kit.scrolling(kit.box(content)), self._footer, gap=0, on=self)
+
+    def _choose_method(self, method: str, *_: object) -> None:
+        if self.workspace.draft and self.workspace.draft.settings.method != method:
+            self.workspace.update(method=method)
+
+    def _toggle_more(self) -> None:
+        self.more_form.setVisible(self.more_form.isHidden())
+        self.more.setText(tr("More settings") if self.more_form.isHidden() else tr("Fewer settings"))
+
+    def refresh(self, changes: Change) -> None:
+        draft, run = self.workspace.draft, self.workspace.run
+        if draft is None:
+            return
+        run = run if run and run.recipe.source is draft.source else None
+        self.name.setText(draft.source.name)
+        self.summary.setText(size_in_words(run) if run else tr("Reading…"))
+        self._settings.setVisible(not (run and run.imported))
+        self.methods[draft.settings.method].setChecked(True)
+        self._footer.setVisible(self.workspace.awaits_update)

@@ -1,0 +1,117 @@
+"""One word: its nearest words, its usual company, and its uses in the text."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from explorer.analysis.contexts import strongest_contexts
+from explorer.analysis.neighbours import Scored, nearest_by_rows, nearest_to_word
+from explorer.core.embedding import Embedding
+from explorer.core.language import tr, tr_count
+from explorer.gui import kit
+from explorer.gui.lists import ScoreList
+from explorer.gui.views.page import Page, inset, section
+from explorer.gui.views.sentences import Sentences
+from explorer.gui.widgets import Chips, Segments
+from explorer.pipeline.recipe import Run
+from explorer.workspace.scene import NEIGHBOURS
+from explorer.workspace.state import Change, Focus
+from explorer.workspace.workspace import Workspace
+
+Found = tuple[list[Scored], list[Scored] | None]
+
+
+class WordPage(Page):
+    watches = Page.watches | Change.MAP
+    kinds = ("word",)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._toggles = {
+            "pinned": kit.button(
+                tr("Pin"),
+                partial(self._toggle, "pinned"),
+                tr("Keep this word labelled on the map."),
+                "icon",
+                "push-pin",
+            ),
+            "hidden": kit.button(
+                tr("Hide"),
+                partial(self._toggle, "hidden"),
+                tr("Hide this word from the map."),
+                "icon",
+                "eye-slash",
+            ),
+        }
+        for toggle in self._toggles.values():
+            toggle.setCheckable(True)
+            self.tools.addWidget(toggle)
+        self._basis = "vectors"
+        self.basis = Segments(
+            {
+                "counts": (
+                    tr("Counts"),
+                    tr("Compare raw counts, where very common words drown out the rest."),
+                ),
+                "ppmi": (tr("PPMI"), tr("Compare counts weighed by how surprising they are.")),
+                "vectors": (tr("Vectors"), tr("Compare the finished word vectors.")),
+            },
+            self._set_basis,
+        )
+        self.nearest = ScoreList(tr("Nearest words"), tr("cosine"), self.pick, full=1)
+        self.nearest.offers_why = True
+        self.nearest.explain.connect(self._explain)
+        self.nearest.extend_menu = self._neighbour_menu
+        self.contexts = Chips(lambda word: workspace.select(Focus("cell", (workspace.focus.words[0], word))))
+        self._company = section(tr("Often found with"), inset(self.contexts))
+        self.sentences = Sentences(workspace, tr("In the text"), with_reading=True)
+        self.body.addWidget(section(tr("Nearest words"), inset(self.basis), self.nearest))
+        self.body.addWidget(self._company)
+        self.body.addWidget(self.sentences)
+
+    def _toggle(self, listed_in: str) -> None:
+        self.workspace.map.toggle(listed_in, self.workspace.focus.words[0])
+
+    def _set_basis(self, basis: str) -> None:
+        self._basis = basis
+        self.notify(Change.MODEL)
+
+    def _explain(self, other: str) -> None:
+        self.workspace.select(Focus("pair", (self.workspace.focus.words[0], other)))
+
+    def _neighbour_menu(self, menu: QMenu, row: int) -> None:
+        kit.add_item(menu, tr("Why is it near?"), partial(self._explain, self.nearest.rows[row][0]))
+
+    def question(self, run: Run, embedding: Embedding, focus: Focus, changes: Change) -> Callable[[], Found]:
+        word, counts, ppmi = focus.words[0], run.counts, run.ppmi
+        number, basis = embedding.index[word], self._basis if ppmi else "vectors"
+        words = run.corpus.words if run.corpus else embedding.words
+        self.sentences.show_uses(run, word)
+
+        def find() -> Found:
+            if counts is None or ppmi is None:
+                return nearest_to_word(embedding, number, NEIGHBOURS), None
+            contexts = strongest_contexts(words, counts.matrix, ppmi.matrix, number, 8)
+            if basis == "vectors":
+                return nearest_to_word(embedding, number, NEIGHBOURS), contexts
+            return nearest_by_rows(
+                words, (counts if basis == "counts" else ppmi).matrix, number, NEIGHBOURS
+            ), contexts
+
+        uses = int(embedding.counts[number]) if embedding.counts is not None else 0
+        rank = tr("number {rank:,} of {total:,}", rank=number + 1, total=len(words))
+        self._uses = tr_count("1 use", "{n:,} uses", uses) if uses else rank
+        return find
+
+    def answer(self, found: Found) -> None:
+        nearest, contexts = found
+        self.subtitle.setText(self._uses)
+        self.nearest.show_rows(nearest)
+        self.basis.choose(self._basis)
+        self.basis.setVisible(contexts is not None)
+        self._company.setVisible(bool(contexts))
+        tips = [tr("PPMI {value:.2f}. Click for the sentences.", value=value) for _, value in contexts or ()]
+        self.contexts.show_words([word for word, _ in contexts or ()], tips)
+        for listed_in, toggle in self._toggles.items():
+            toggle.setChecked(self.title.text() in getattr(self.workspace.map.view, listed_in))
