@@ -157,6 +157,12 @@ def test_all_prose_columns_are_joined_and_the_rest_is_metadata(tmp_path):
     assert labels(documents) == LABELS
 
 
+@pytest.mark.parametrize("header", [[], [["Nummer", "Meinung"]]])
+def test_an_answer_that_sounds_like_a_name_is_not_the_header(tmp_path, header):
+    answers = ["No comment", "Good review", *TEXTS]
+    assert texts(read(save(tmp_path / "a.csv", written([*header, *enumerate(answers, 1)])))) == answers
+
+
 def test_text_without_spaces_is_prose(tmp_path):
     rows = [
         ["佐藤", "今日は図書館で本を読みました", "学生喜欢听音乐和看书"],

@@ -85,7 +85,8 @@ def _usual_names(row: Row, wanted: Sequence[str]) -> int:
 
 
 def _names_text(name: str) -> bool:
-    return name.count(" ") < 2 and bool(TEXT_NAME.fullmatch(name))
+    """Of several words it is not sure: “No comment” is an answer."""
+    return " " not in name and bool(TEXT_NAME.fullmatch(name))
 
 
 def _is_header(row: Row, after: Sequence[Row], wanted: Sequence[str]) -> bool:
