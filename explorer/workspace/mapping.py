@@ -26,6 +26,8 @@ class Mapping:
         """The isolated words, laid out afresh."""
         self.destination: tuple[str, ...] = ()
         """Words that the map should fly to when it is next drawn."""
+        self.is_restoring = False
+        """The map should fly to the view's camera when it is next drawn, not jump."""
         self._laying_out: Embedding | None = None
 
     @property
@@ -60,6 +62,11 @@ class Mapping:
         if self.view.isolated != before.isolated:
             self._isolate()
         self._workspace.changed(Change.MAP)
+
+    def restore(self, view: MapView) -> None:
+        """Shows a saved view, and flies there from wherever the map is."""
+        self.change(**vars(view))
+        self.is_restoring = True
 
     def note_camera(self, camera: Camera | None) -> None:
         """The user has panned or zoomed. The picture is already there, so nothing is redrawn."""

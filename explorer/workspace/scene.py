@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.analysis import projections
 from explorer.analysis.atlas import Atlas
-from explorer.analysis.classifier import Classifier
+from explorer.analysis.classifier import Classifier, favoured_classes
 from explorer.analysis.layout import carried_over, faithfulness
 from explorer.analysis.neighbours import nearest_to_word
 from explorer.analysis.outlines import COLOURS

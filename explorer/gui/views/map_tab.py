@@ -72,11 +72,11 @@ class MapTab(View):
             self.finish,
             self.show_all,
             kit.row(*tools, gap=0),
-            margins=(16, 8, 8, 0),
+            margins=(16, 8, 8, 6),
         )
         self.controls = kit.box(bar)
         self.caption = kit.label(kind="small", wrap=True)
-        self.caption.setContentsMargins(16, 2, 16, 8)
+        self.caption.setContentsMargins(16, 6, 16, 6)
         self.film_bar = FilmBar(workspace)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
@@ -115,7 +115,9 @@ class MapTab(View):
     def _show(self, scene: Scene) -> None:
         workspace, before = self.workspace, self.map.scene
         mapping, jobs = workspace.map, workspace.jobs
-        if before and before.kind != scene.kind and "sum" in (before.kind, scene.kind):
+        restoring, mapping.is_restoring = mapping.is_restoring, False
+        same_kind = before is not None and before.kind == scene.kind
+        if before and not same_kind and "sum" in (before.kind, scene.kind) and not restoring:
             mapping.note_camera(None)
         moving = bool(
             jobs.get("layout")
@@ -125,8 +127,10 @@ class MapTab(View):
         )
         self._stack.setCurrentWidget(self.map)
         self.map.show_scene(
-            scene, mapping.view.camera, moving and before is not None and before.kind == scene.kind
+            scene, self.map.camera if restoring and same_kind else mapping.view.camera, moving and same_kind
         )
+        if restoring and same_kind:
+            self.map.fly_to(mapping.view.camera)
         if mapping.destination:
             index = scene.embedding.index
             goal = [index[word] for word in mapping.destination if word in index]
