@@ -7,9 +7,9 @@ import numpy as np
 
 from explorer.analysis.layout import Layout, faithfulness, lay_out
 from explorer.analysis.regions import Regions, find_regions
-from explorer.analysis.telling import telling_scores
+from explorer.analysis.telling import telling_scores, with_kinship
 from explorer.core.arrays import Floats, Ints
-from explorer.core.embedding import Embedding
+from explorer.core.embedding import Embedding, unit_rows
 from explorer.core.progress import Steps, part, showing
 
 
@@ -47,6 +47,9 @@ def draw_atlas(
     telling = telling_scores(embedding)
     unfolding = showing(lay_out(embedding, members, start), lambda layout: Atlas(embedding, layout, telling))
     layout = yield from part(unfolding, 0, 0.85)
+    units = unit_rows(embedding.vectors[layout.anchors])
+    cosines = [np.einsum("wd,wd->w", units, units[column]) for column in layout.neighbours.T[7::4]]
+    telling = with_kinship(telling, layout.anchors, np.array(cosines).T)
     return (yield from part(divide(Atlas(embedding, layout, telling), regions), 0.85, 1))
 
 

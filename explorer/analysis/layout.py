@@ -39,23 +39,25 @@ def lay_out(embedding: Embedding, members: Ints | None = None, start: Floats | N
 
     units = unit_rows(embedding.vectors[anchors])
     share = 1 / (1 + len(rest) / 100_000)  # of the whole job that t-SNE takes
-    search = nearest_of_each(units, units, min(tsne.NEIGHBOURS, len(anchors) - 1))
+    search = nearest_of_each(units, units, min(max(tsne.neighbour_count(len(anchors)), 10), len(anchors) - 1))
     neighbours, cosines = yield from part(search, 0, 0.15 * share)
     known = np.zeros(len(anchors), bool) if start is None else ~np.isnan(start[anchors, 0])
+    loose = float(np.interp(len(anchors), [1000, 10_000], [0.5, 0.8]))  # opens knots, so that labels fit
     if start is not None and known.sum() >= max(3, len(anchors) / 10):
         frame = yield from part(_completed(start[anchors], units), 0.15 * share, 0.15 * share)
         # A short squeeze lets words that have changed company cross the map.
-        schedule = [*np.geomspace(4, 1, 60), *[1.0] * 180]
+        schedule = [*np.geomspace(4, loose, 80), *[loose] * 160]
         first = frame * tsne.usual_radius(len(anchors))
     else:
         frame = np.pad(units @ principal_axes(units), ((0, 0), (0, 1)))[:, :2]
-        schedule = [*[12.0] * 40, *np.geomspace(12, 1, 60), *[1.0] * 220]
+        schedule = [*[12.0] * 40, *np.geomspace(12, loose, 80), *[loose] * 200]
         first = _standardised(frame) * 0.1
     descent = tsne.Descent(first + np.random.default_rng(0).normal(0, 1e-3, first.shape))
-    descent.set_neighbours(neighbours, cosines)
+    attracting = slice(tsne.neighbour_count(len(anchors)))
+    descent.set_neighbours(neighbours[:, attracting].copy(), cosines[:, attracting].copy())
     for begin, end in spans(len(schedule), _ROUND):
         for exaggeration in schedule[begin:end]:
-            descent.step(exaggeration, 0.9 if exaggeration == 1 else 0.7)
+            descent.step(exaggeration, 0.9 if exaggeration <= 1 else 0.7)
         points = points.copy()
         points[anchors] = _turned_towards(_standardised(descent.points), frame)
         layout = Layout(points, anchors, neighbours)
@@ -109,10 +111,10 @@ class LiveLayout:
         # Young vectors all lean the same way; what tells them apart is the remainder.
         units = unit_rows(vectors)
         units = unit_rows(units - units.mean(axis=0))
-        top = min(tsne.NEIGHBOURS, len(units) - 1)
+        top = tsne.neighbour_count(len(units))
         self._descent.set_neighbours(*finish(nearest_of_each(units, units, top, threads=1)))
         for _ in range(steps):
-            self._descent.step(1 + 1.5 * (1 - fraction), 0.7, tsne.usual_radius(len(units)) / 50)
+            self._descent.step(1.5 * 0.33**fraction, 0.75, tsne.usual_radius(len(units)) / 60)
         self.points = _turned_towards(_standardised(self._descent.points), self.points)
 
 

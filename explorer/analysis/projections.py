@@ -36,11 +36,19 @@ def meaning_axes(embedding: Embedding, across: tuple[int, int], up: tuple[int, i
     )
 
 
-def arithmetic_plane(embedding: Embedding, added: Sequence[int], taken: Sequence[int]) -> Floats:
-    """Two columns that span the plane through the words of a sum, in which `b - a + c` is a parallelogram."""
+def arithmetic_plane(
+    embedding: Embedding, added: Sequence[int], taken: Sequence[int], answer: int | None
+) -> Floats:
+    """Two columns that span the plane in which a sum shows best.
+
+    For `b - a + c ≈ d` its axes follow the sides of the parallelogram: a to b with c to d, and a to c with b to d.
+    """
     units = embedding.units
-    origin = units[taken[0]] if taken else np.zeros_like(units[0])
-    edges = [units[number] - origin for number in (*reversed(added), *taken[1:])]
+    if len(added) == 2 and len(taken) == 1 and answer is not None:
+        b, c, a, d = units[[*added, *taken, answer]]
+        edges = [unit_rows(b - a) + unit_rows(d - c), unit_rows(c - a) + unit_rows(d - b)]
+    else:
+        edges = list(units[[*added, *taken]])
     across = unit_rows(edges[0])
     remainders = [edge - (edge @ across) * across for edge in edges[1:]] or [np.zeros_like(across)]
     return np.stack([across, unit_rows(remainders[0])], axis=1)

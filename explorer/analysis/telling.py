@@ -1,13 +1,17 @@
-"""How much a word deserves a label. It needs no word list, so it works in any language.
+"""How much a word deserves a label. The stop lists help, but it works in any language without them.
 
 A telling word is used often, yet in its own kind of company: its vector is long for its frequency, and
 points away from the direction that the very commonest words share.
 """
 
+from functools import cache
+
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Ints
 from explorer.core.embedding import Embedding, lengths, unit_rows
+from explorer.core.settings import Settings
+from explorer.text.vocabulary import stop_words
 
 _JUDGED = 30_000  # rarer words simply follow in order of frequency
 
@@ -21,22 +25,39 @@ def frequencies(embedding: Embedding) -> Floats:
 def telling_scores(embedding: Embedding, by_vectors: bool = True) -> Floats:
     """Higher is better. A difference of 1 is worth as much as being e times as frequent."""
     share = frequencies(embedding)
-    crowd = 0.1 / np.sqrt(len(share))  # words above this share are mostly function words
-    scores = np.log(np.minimum(share, crowd / 3)) - 1.5 * np.log(np.maximum(share / crowd, 1))
-    scores[_JUDGED:] -= 5
-    scores[:_JUDGED] -= [3 * _is_slight(word) for word in embedding.words[:_JUDGED]]
+    crowd = 0.15 / np.sqrt(len(share))  # words above this share are mostly function words
+    scores = np.log(np.minimum(share, crowd / 8)) - 1.5 * np.log(np.maximum(share / crowd, 1))
+    scores[_JUDGED:] -= 8
+    scores[:_JUDGED] -= [4 * _is_slight(word) for word in embedding.words[:_JUDGED]]
     if by_vectors:
         vectors, weights = embedding.vectors[:_JUDGED], share[:_JUDGED].astype(np.float32)
         units = unit_rows(vectors)
         own_company = -(units @ unit_rows(weights @ units))
         length = lengths(vectors - weights @ vectors / weights.sum())
-        scores[:_JUDGED] += 0.6 * _among_peers(own_company) + 0.7 * _among_peers(length)
+        scores[:_JUDGED] += 0.3 * _among_peers(own_company) + 0.4 * _among_peers(length)
     return scores
 
 
+def with_kinship(scores: Floats, words: Ints, cosines: Floats) -> Floats:
+    """The scores, raised for those of `words` that are one of a kind with many members, as “wheat” is.
+
+    `cosines` are theirs with some of their further neighbours.
+    """
+    raised = scores.copy()
+    if cosines.size:
+        raised[words] += 0.7 * _among_peers(cosines.mean(axis=1))
+    return raised
+
+
 def _is_slight(word: str) -> bool:
-    """Numbers, marks, contractions, and scraps of one or two alphabetic letters."""
-    return not word[:1].isalpha() or "'" in word or (len(word) < 3 and len(word.encode()) < 3 * len(word))
+    """Numbers, marks, contractions, scraps of one or two alphabetic letters, and known function words."""
+    scrap = len(word) < 3 and len(word.encode()) < 3 * len(word)
+    return scrap or not word[:1].isalpha() or "'" in word or word.lower() in _function_words()
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    return stop_words(Settings(stop_list="both"))
 
 
 def _among_peers(values: Floats) -> Floats:

@@ -11,11 +11,14 @@ from scipy import fft
 from explorer.core.arrays import Floats, Ints
 from explorer.core.jit import fast_kernel
 
-NEIGHBOURS = 15
-_PERPLEXITY = 7.0
 _EXACT_UP_TO = 2500
 _CELL = 0.5
 _LONGEST_STEP = 2.0
+
+
+def neighbour_count(words: int) -> int:
+    """15 for a large map. A small one can afford more, which keeps related groups side by side."""
+    return min(int(np.clip(50_000 / words, 15, 45)), max(words // 4, 4), words - 1)
 
 
 def usual_radius(words: int) -> float:
@@ -37,7 +40,7 @@ class Descent:
 
     def set_neighbours(self, numbers: Ints, cosines: Floats) -> None:
         self._numbers = numbers
-        self._affinities = _affinities(cosines, min(_PERPLEXITY, 0.5 + numbers.shape[1] / 2))
+        self._affinities = _affinities(cosines, 0.6 + numbers.shape[1] / 2.3)
 
     def step(self, exaggeration: float = 1.0, momentum: float = 0.8, longest: float = _LONGEST_STEP) -> None:
         words = self._xy.shape[1]
@@ -46,7 +49,7 @@ class Descent:
         _attract(self._xy, self._numbers, self._affinities, exaggeration / 2, force)
         # Without a pull to the middle, small separate groups drift off and leave the picture empty.
         force -= self._xy * (0.6 / words**1.05)
-        _move(self._xy, self._velocity, self._gains, force, 1 / exaggeration, momentum, longest)
+        _move(self._xy, self._velocity, self._gains, force, 1 / max(exaggeration, 1), momentum, longest)
 
 
 @fast_kernel

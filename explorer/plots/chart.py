@@ -66,7 +66,7 @@ class Chart(pg.PlotWidget):
                 # Lines that end together get their names at different places along the way.
                 crowd = sum(abs(end - y[-1]) < 0.12 * (high - low) for end in ends)
                 place = max(0, int((len(x) - 1) * (1 - 0.33 * crowd)))
-                label.setAnchor((1 if x[place] - left > 0.3 * (right - left) else 0, 1))
+                label.setAnchor((1 if x[place] - left > 0.3 * (right - left) else 0, 1.15))
                 label.setPos(x[place], y[place])
                 ends.append(y[-1])
 

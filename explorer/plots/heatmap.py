@@ -1,6 +1,7 @@
 """A matrix as a widget that pans and zooms from the whole vocabulary down to single cells."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from math import inf
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -27,6 +28,8 @@ class Heatmap(Canvas):
         self.part: Window | None = None
         """None shows everything."""
         self.marked: list[tuple[int, int]] = []
+        self.leader: Heatmap | None = None
+        """A heatmap beside this one, whose rows these stay level with."""
         self._hover = (-1, -1)
         self._tiles: list[Tile] = []
         self._sharpening: Future[Tile] | None = None
@@ -42,7 +45,13 @@ class Heatmap(Canvas):
 
     @property
     def frame(self) -> HeatmapFrame | None:
-        return HeatmapFrame(self.grid, self.part, self.width(), self.height()) if self.grid else None
+        return self._frame_for(self.grid, self.part) if self.grid else None
+
+    def _frame_for(self, grid: Grid, part: Window | None) -> HeatmapFrame:
+        leading = self.leader.frame if self.leader else None
+        return HeatmapFrame(
+            grid, part, self.width(), self.height(), tallest=leading.least_cell if leading else inf
+        )
 
     def _move(self, part: Window | None) -> None:
         self.part = part
@@ -60,7 +69,7 @@ class Heatmap(Canvas):
         if frame := self.frame:
             row, column, cell = frame.window
             offset = around - frame.area.topLeft() if around else QPointF()
-            zoomed = HeatmapFrame(frame.grid, Window(0, 0, cell * factor), self.width(), self.height())
+            zoomed = self._frame_for(frame.grid, Window(0, 0, cell * factor))
             row += offset.y() * (1 / cell - 1 / zoomed.window.cell)
             column += offset.x() * (1 / frame.cell_width - 1 / zoomed.cell_width)
             self._move(Window(row, column, zoomed.window.cell))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFont, QImage, QPainter, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen
 from scipy.sparse import csr_array
 
 from explorer.core.arrays import Floats
 from explorer.plots import guides, kernels, theme
 from explorer.workspace.grids import Grid
 
-_WORDS_FROM, _NUMBERS_FROM = 13, 30  # pixels a cell
+_WORDS_FROM, _NUMBERS_FROM = 13, 23  # pixels a cell
 _OVERVIEW = 1024
 
 
@@ -38,12 +38,15 @@ def pooled(grid: Grid, rows: range, columns: range, height: int = _OVERVIEW, wid
     if isinstance(grid.matrix, csr_array):
         pixels = np.full(grid.matrix.shape[1], -1, np.int32)
         pixels[shown_columns] = np.arange(len(columns)) * width // len(columns)
-        values = np.zeros((height, width), np.float32)
+        found = np.zeros((height, width, 2), np.float32)
         cells = (
             grid.matrix.indptr.astype(np.int32, copy=False),
             grid.matrix.indices.astype(np.int32, copy=False),
         )
-        kernels.pool_cells((*cells, grid.matrix.data), shown_rows.astype(np.int64), pixels, values)
+        kernels.pool_cells((*cells, grid.matrix.data), shown_rows.astype(np.int64), pixels, found)
+        # The largest value alone would make a nearly empty stretch look full.
+        filled = np.minimum(found[..., 1] * np.float32(height * width / (len(rows) * len(columns))), 1)
+        values = found[..., 0] * np.cbrt(filled)
     else:
         every_nth = shown_rows[np.arange(height) * len(rows) // height]
         values = grid.matrix[every_nth][:, shown_columns[np.arange(width) * len(columns) // width]]
@@ -58,16 +61,22 @@ class HeatmapFrame:
     """Where everything lies for one size and window."""
 
     def __init__(
-        self, grid: Grid, window: Window | None, width: float, height: float, size: float = 1
+        self,
+        grid: Grid,
+        window: Window | None,
+        width: float,
+        height: float,
+        size: float = 1,
+        tallest: float = np.inf,
     ) -> None:
+        """`tallest` caps the cells of the whole view, to keep rows level with another heatmap's."""
         self.grid, self.size, self.width, self.height = grid, size, width, height
-        longest = max(len(grid.row_name(row).encode()[:12]) for row in range(min(len(grid.rows), 40)))
-        words = float(np.clip(7 * longest + 12, 44, max(56, width / 5))) * size
-        self.area = QRectF(words, 28 * size + words * 0.9, max(width - words - 8, 10), 10)
+        words = _room_for_words(grid, width / size) * size
+        self.area = QRectF(words, 30 * size + min(words, 72 * size), max(width - words - 8, 10), 10)
         self.area.setHeight(max(height - self.area.top() - 30 * size, 10))
         rows, columns = len(grid.rows), len(grid.columns)
         whole = min(self.area.height() / rows, self.area.width() / columns if grid.square else np.inf)
-        self.least_cell = min(whole, 64 * size)
+        self.least_cell = min(whole, 64 * size, tallest)
         cell = max(min(window.cell, 120 * size), self.least_cell) if window else self.least_cell
         self.cell_width = cell if grid.square else max(cell, min(self.area.width() / columns, 64 * size))
         row = min(window.row, rows - self.area.height() / cell) if window else 0
@@ -96,8 +105,18 @@ class HeatmapFrame:
 
     def tile(self, ratio: float = 1) -> Tile:
         # A lone cell in one pixel is hard to see, so a pooled pixel is two wide.
-        height, width = (int(side * ratio / 2) for side in (self.area.height(), self.area.width()))
+        pixel = 2 if isinstance(self.grid.matrix, csr_array) else 1
+        height, width = (int(side * ratio / pixel) for side in (self.area.height(), self.area.width()))
         return pooled(self.grid, self.rows, self.columns, height, width)
+
+
+def _room_for_words(grid: Grid, width: float) -> float:
+    """A short list gets what it needs. A long one gets a fixed margin, so that the cells hold still."""
+    if len(grid.rows) > 60:
+        return 72 if width < 400 else 96
+    metrics = QFontMetricsF(theme.font(theme.SMALL, QFont.Weight.Bold))
+    longest = max(metrics.horizontalAdvance(grid.row_name(row)) for row in range(len(grid.rows)))
+    return min(max(longest + 14, 44), max(76, width / 4))
 
 
 def paint_heatmap(
@@ -130,7 +149,9 @@ def paint_heatmap(
         painter.drawLines([QLineF(whole.left(), y, whole.right(), y) for y in across])
         painter.drawLines([QLineF(x, whole.top(), x, whole.bottom()) for x in down])
     exact = tiles[-1].values.shape == (len(frame.rows), len(frame.columns)) and tiles[-1].rows == frame.rows
-    if exact and frame.cell_width >= _NUMBERS_FROM * size and frame.window.cell >= 18 * size:
+    # A few cells can be read at a size at which hundreds would be clutter.
+    least = _NUMBERS_FROM + 8 * (len(frame.rows) > 12 or grid.scale == "signed")
+    if exact and frame.cell_width >= least * size and frame.window.cell >= 18 * size:
         _write_numbers(painter, frame, tiles[-1], ramp, colours)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(theme.colour(colours.text), 1.5))
@@ -168,17 +189,15 @@ def cell_text(value: float, room: int) -> str:
             if len(text := f"{value / unit:.0f}{suffix}") <= room:
                 break
         return text.replace("-0", "0")
-    decimals = int(np.clip(room - len(f"{value:.0f}") - 1, 1, 3))
+    decimals = int(np.clip(room - len(f"{value:.0f}") - 1, 0, 3))
     return f"{value:.{decimals}f}".replace("-", "−")
 
 
 def _write_numbers(
     painter: QPainter, frame: HeatmapFrame, tile: Tile, ramp: np.ndarray, colours: theme.Theme
 ) -> None:
-    room = max(4, int(frame.cell_width / frame.size / 7.6))
-    painter.setFont(
-        theme.font((theme.SMALL - (frame.cell_width < 36) + 2 * (frame.cell_width > 56)) * frame.size)
-    )
+    room = max(3, int(frame.cell_width / frame.size / 7.4))
+    painter.setFont(theme.font((theme.SMALL + 2 * (frame.cell_width > 56 * frame.size)) * frame.size))
     pale = (ramp[_steps(frame.grid, tile.values)] >> 8 & 255) > 135
     inks = [theme.colour(ink) for ink in (theme.DARK.text, theme.LIGHT.text, colours.secondary)]
     for row, values, kinds in zip(

@@ -119,14 +119,15 @@ def closest(points: Floats, order: Ints, affine: Affine, x: float, y: float, wit
 
 @kernel
 def pool_cells(cells: tuple[Ints, Ints, Floats], rows: Ints, column_pixels: Ints, pooled: Floats) -> None:
-    """The largest value in each pixel, straight from CSR. `column_pixels` is -1 for a column out of view."""
+    """Each pixel's largest value and number of cells, straight from CSR. A column out of view has pixel -1."""
     row_starts, columns, values = cells
     for place in range(len(rows)):
         line = pooled[place * len(pooled) // len(rows)]
         for cell in range(np.uint64(row_starts[rows[place]]), np.uint64(row_starts[rows[place] + 1])):
             pixel = column_pixels[np.uint64(columns[cell])]
             if pixel >= 0:
-                line[np.uint64(pixel)] = max(line[np.uint64(pixel)], values[cell])
+                line[np.uint64(pixel), 0] = max(line[np.uint64(pixel), 0], values[cell])
+                line[np.uint64(pixel), 1] += 1
 
 
 @cache
@@ -138,4 +139,4 @@ def warm() -> None:
     in_view(points, order, affine, 1.0, 1.0, 1.0)
     place_labels(np.zeros((1, 8)), np.zeros((1, 4)), np.zeros((1, 4)), 1.0, 1.0)
     closest(points, order, affine, 0.0, 0.0, 1.0)
-    pool_cells((numbers, numbers, values), order, numbers, np.zeros((2, 2), np.float32))
+    pool_cells((numbers, numbers, values), order, numbers, np.zeros((2, 2, 2), np.float32))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QP
 from explorer.plots import theme
 
 _LONGEST = 36
-_BLEED = 3
+_BLEED = 5
 
 
 class Style(NamedTuple):
@@ -73,7 +73,7 @@ def write(painter: QPainter, x: float, y: float, text: str, style: Style) -> Non
     baseline = QPointF(x + 1, y + round(0.95 * style.pixels))
     outline = QPainterPath()
     outline.addText(baseline, font, shortened(text))
-    halo = QPen(theme.colour(style.halo, 0.88), style.pixels / 4 + 0.4)
+    halo = QPen(theme.colour(style.halo, 0.85), style.pixels / 2.6)
     halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.strokePath(outline, halo)

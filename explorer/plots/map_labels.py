@@ -133,8 +133,7 @@ class Labeller:
             word for word in others if word not in self._held and scene.embedding.words[word] not in said
         ]
         sparse = crowding < 0.35
-        ink = colours.text if crowding < 1.5 else colours.secondary
-        plain = self.style(theme.MAP_LABEL + 2 * sparse, QFont.Weight.Normal, ink)
+        plain = self.style(theme.MAP_LABEL + 2 * sparse, QFont.Weight.Normal, colours.text)
         room = float(np.clip(2.2 * np.log2(max(crowding, 1e-3)) - 1, 0, 7)) * size
         place_words(words, plain, dot * 0.8, room, len(_WORD_SPOTS) if sparse else 4 if crowding < 6 else 1)
         return labels

@@ -85,7 +85,7 @@ class MapPainter:
                 [theme.colour(ink).rgb() for ink in (*colours.palette, colours.neutral_dot)], np.uint32
             )
         shown = len(scene.label_order)
-        opacity = np.uint32(np.interp(np.log10(shown + 1), [2, 4, 5.6], [230, 165, 70]))
+        opacity = np.uint32(np.interp(np.log10(shown + 1), [2, 4, 5.6], [215, 135, 60]))
         opacities = (
             opacity if scene.lit is None else np.where(scene.lit, np.uint32(245), opacity // np.uint32(3))
         )
@@ -101,7 +101,7 @@ class MapPainter:
         room = (
             view.width * view.height * view.camera.zoom**1.3 / max(len(scene.label_order), 1) / self.size**2
         )
-        least = float(np.clip(0.42 * room**0.3, 0.55, 4.0)) * self.size
+        least = float(np.clip(0.46 * room**0.26, 0.55, 4.0)) * self.size
         return least, min(2.4 * least, 5.0 * self.size)
 
     def _draw_regions(self, painter: QPainter, scene: Scene, view: Viewport) -> None:
@@ -172,6 +172,9 @@ class MapPainter:
         if len(arrows) == 2 and not np.allclose(arrows[0][1], arrows[1][0]):
             painter.setPen(QPen(theme.colour(colours.secondary, 0.6), 1.2 * size, Qt.PenStyle.DashLine))
             painter.drawLines([QLineF(*arrows[0][end], *arrows[1][end]) for end in (0, 1)])
+            if len(scene.ringed) > 3:  # from where the step ends to the word that is nearest
+                painter.setPen(QPen(theme.colour(colours.accent), 1.6 * size, Qt.PenStyle.DotLine))
+                painter.drawLine(QLineF(*arrows[1][1], *view.to_pixels(points[scene.ringed[-1]])))
         for arrow in arrows:
             guides.draw_arrow(painter, arrow, QPen(theme.colour(colours.accent), 2.2 * size), dot + 7 * size)
         if scene.featured:
@@ -211,7 +214,7 @@ class MapPainter:
         self.is_complete = self.labeller.is_complete
         ratio, deadline = painter.deviceTransform().m11(), time.monotonic() + _FRAME_BUDGET
         for faded in (True, False):
-            painter.setOpacity(0.42 if faded else 1)
+            painter.setOpacity(0.5 if faded else 1)
             for label in self.labels:
                 if label.is_faded != faded:
                     continue

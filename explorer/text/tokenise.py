@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from itertools import compress, count
 
 import numpy as np
 
@@ -17,13 +19,13 @@ from explorer.text.wrapping import wrapping_breaks
 
 END_OF_LINE_WORD = "<eos>"
 _STRETCH = 1 << 21
-_NO_WORD, _CHUNK_END = -1, -2
+_NO_WORD = -1
 
-_SENTENCE_END = re.compile(r"""[.!?…。！？।॥؟۔]["'”’)\]»」』_*]*$""", re.MULTILINE)
+_SENTENCE_END = re.compile(r"""[.!?…。！？।॥؟۔]["'”’)\]»」』_*]*\n""")
 _ABBREVIATION = re.compile(
-    r"""^["'“‘(]*(?:(?:[a-z]\.)+|(?:mrs?|ms|messrs|dr|prof|rev|hon|gen|col|capt|lt|sgt|gov|sen|rep|st|mt|jr|sr|vs"""
-    r"|inc|corp|co|ltd|fig|vol|pp|cf|jan|feb|aug|sept|oct|nov|dec)\.)$",
-    re.MULTILINE | re.IGNORECASE,
+    r"""["'“‘(]*(?:(?:[a-z]\.)+|(?:mrs?|ms|messrs|dr|prof|rev|hon|gen|col|capt|lt|sgt|gov|sen|rep|st|mt"""
+    r"|jr|sr|vs|inc|corp|co|ltd|fig|vol|pp|cf|jan|feb|aug|sept|oct|nov|dec)\.)\n",
+    re.IGNORECASE,
 )
 
 
@@ -32,47 +34,54 @@ class _Lexicon:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._segment_words = {"\n": _CHUNK_END}
         self._chunks = self._entries = 0
-        self.words: dict[str, int] = {}
+        self._numbers = defaultdict(count().__next__, {"": _NO_WORD})  # a new word takes the next number
         self.row_starts = np.zeros(1, np.int64)
         self.word_numbers = np.zeros(0, np.int32)
         self.word_offsets = np.zeros(0, np.int32)
         self.ends_sentence = np.zeros(0, np.bool_)
 
+    def __len__(self) -> int:
+        return len(self._numbers) - 1
+
+    def words(self) -> list[str]:
+        return list(self._numbers)[1:]
+
     def add(self, chunk_lines: str) -> None:
         text = unicodedata.normalize("NFC", chunk_lines)
         pieces = segments(text, self._settings)
-        numbers = self._number(pieces)
         letters = np.fromiter(map(len, pieces), np.int64, len(pieces))
         letter_starts = np.cumsum(letters) - letters
-        byte_starts = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) & 0xC0 != 0x80)[letter_starts]
+        encoded = np.frombuffer(text.encode(), np.uint8)
+        byte_starts = np.flatnonzero(encoded & 0xC0 != 0x80)[letter_starts]
+        is_end = encoded[byte_starts] == ord("\n")
 
-        is_word, is_end = numbers >= 0, numbers == _CHUNK_END
-        chunk_starts = np.append(0, byte_starts[is_end] + 1)
-        inner_offsets = byte_starts - chunk_starts[np.cumsum(is_end) - is_end]
-        ends_sentence = np.zeros(is_end.sum(), np.bool_)
-        if self._settings.sentence_ends:
-            for pattern, verdict in ((_SENTENCE_END, True), (_ABBREVIATION, False)):
-                ends = [found.end() for found in pattern.finditer(text)]
-                ends_sentence[np.searchsorted(letter_starts[is_end], ends)] = verdict
+        inner = list(compress(pieces, (~is_end).tolist()))
+        forms = words_of(inner, self._settings)
+        if self._settings.line_breaks == "eos" and " " in inner:
+            forms[inner.index(" ")] = END_OF_LINE_WORD
+        numbers = np.full(len(pieces), _NO_WORD, np.int32)
+        numbers[~is_end] = np.fromiter(map(self._numbers.__getitem__, forms), np.int32, len(forms))
+        is_word = numbers != _NO_WORD
+        inner_offsets = byte_starts - np.append(0, byte_starts[is_end] + 1)[np.cumsum(is_end) - is_end]
 
         self.row_starts = _put(self.row_starts, self._chunks + 1, self._entries + np.cumsum(is_word)[is_end])
-        self.ends_sentence = _put(self.ends_sentence, self._chunks, ends_sentence)
+        self.ends_sentence = _put(
+            self.ends_sentence, self._chunks, self._ends(text, letter_starts[is_end] + 1)
+        )
         self.word_numbers = _put(self.word_numbers, self._entries, numbers[is_word])
         self.word_offsets = _put(self.word_offsets, self._entries, inner_offsets[is_word])
-        self._chunks += len(ends_sentence)
+        self._chunks += int(is_end.sum())
         self._entries += int(is_word.sum())
 
-    def _number(self, pieces: list[str]) -> Ints:
-        known, words = self._segment_words, self.words
-        new = [piece for piece in dict.fromkeys(pieces) if piece not in known]
-        forms = words_of(new, self._settings)
-        if self._settings.line_breaks == "eos" and " " not in known and " " in new:
-            forms[new.index(" ")] = END_OF_LINE_WORD
-        numbers = [words.setdefault(form, len(words)) if form else _NO_WORD for form in forms]
-        known.update(zip(new, numbers, strict=True))
-        return np.fromiter(map(known.__getitem__, pieces), np.int32, len(pieces))
+    def _ends(self, text: str, line_ends: Ints) -> Bools:
+        """Whether each chunk ends a sentence."""
+        ends = np.zeros(len(line_ends), np.bool_)
+        if self._settings.sentence_ends:
+            stopped = np.searchsorted(line_ends, [found.end() for found in _SENTENCE_END.finditer(text)])
+            starts = np.append(0, line_ends)[stopped].tolist()
+            ends[stopped] = [not _ABBREVIATION.match(text, start) for start in starts]
+        return ends
 
 
 def _put(array: np.ndarray, at: int, values: np.ndarray) -> np.ndarray:
@@ -102,7 +111,7 @@ def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
         scan = table.scan(data, at, stretch_end)
         if scan.new_text:
             lexicon.add(scan.new_text)
-        counts = np.pad(counts, (0, len(lexicon.words) - len(counts)))
+        counts = np.pad(counts, (0, len(lexicon) - len(counts)))
         total, line_is_blank, ended = _emit(
             data,
             (scan.numbers, scan.offsets),
@@ -117,7 +126,7 @@ def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
         yield Progress(at / len(data))
     for array in (ids, offsets):
         array.resize(total, refcheck=False)
-    return Tokens(list(lexicon.words), counts, ids, offsets, np.concatenate(sentence_starts), document_starts)
+    return Tokens(lexicon.words(), counts, ids, offsets, np.concatenate(sentence_starts), document_starts)
 
 
 @kernel

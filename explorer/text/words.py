@@ -46,9 +46,13 @@ def words_of(pieces: list[str], settings: Settings) -> list[str]:
     forms = list(map(str.strip, normalise("\0".join(pieces), settings.lowercase).split("\0")))
     if settings.tokenizer == "spaces":
         return forms
-    # Unicode glues underscores to words, but plain-text books use them for _emphasis_.
-    is_word = _LETTER_DIGIT_OR_EMOJI.search
-    return [form.strip("_") if is_word(form) else form if settings.punctuation else "" for form in forms]
+    return [form if form.isalnum() else _mixed_word(form, settings.punctuation) for form in forms]
+
+
+def _mixed_word(form: str, punctuation: bool) -> str:
+    if _LETTER_DIGIT_OR_EMOJI.search(form):
+        return form.strip("_")  # Unicode glues them to words, but plain-text books use them for _emphasis_.
+    return form if punctuation else ""
 
 
 def split_words(text: str, settings: Settings) -> list[str]:

@@ -86,7 +86,7 @@ def grids(run: Run, atlas: Atlas | None, view: MatrixView) -> list[Grid]:
     made = []
     if "counts" in wanted and run.counts:
         matrix, ends = run.counts.matrix, (tr("never"), tr("often"))
-        top = _top(matrix, rows, columns, 100)
+        top = max(_top(matrix, rows, columns, 100), 2)
         made.append(Grid("counts", tr("Counts"), matrix, rows, columns, words, words, "log", top, ends))
     if "ppmi" in wanted and run.ppmi:
         matrix, ends = run.ppmi.matrix, (tr("chance"), tr("special"))

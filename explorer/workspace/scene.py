@@ -114,7 +114,8 @@ def _arranged(request: Request) -> Scene:
     kind, axes, arrows = map_mode(view, embedding), None, ()
     if focus.kind == "sum" and all(word in vectors.index for word in focus.every_word):
         added, taken = ([vectors.index[word] for word in words] for words in (focus.words, focus.taken))
-        plane = projections.arithmetic_plane(vectors, added, taken)
+        answer = next((vectors.index[word] for word, _ in focus.expression.answers(vectors, 1)), None)
+        plane = projections.arithmetic_plane(vectors, added, taken, answer)
         kind, points = "sum", projections.in_plane(vectors, plane)
         arrows = _arrows(points, added, taken, focus.expression.vector(vectors) @ plane)
     elif kind == "axes" and all(word in vectors.index for word in view.axis_words):
@@ -173,7 +174,7 @@ def _arrows(points: Floats, added: list[int], taken: list[int], total: Floats) -
 
 def _bounds(points: Floats, kind: str, arrows: tuple[Floats, ...]) -> tuple[float, float, float, float]:
     if kind == "film":
-        return (-1.75, -1.75, 1.75, 1.75)
+        return (-1.6, -1.6, 1.6, 1.6)
     shown = np.concatenate(arrows) if arrows else points[:30_000][~np.isnan(points[:30_000, 0])]
     if not len(shown):
         return (-1, -1, 1, 1)

@@ -36,7 +36,7 @@ class GloveView(View):
         heading = kit.row(kit.label(tr("Probabilities and ratios"), "strong"), None, self.pair)
         caption = kit.label(
             tr(
-                "A ratio far from 1 marks a context that tells the two words apart. GloVe's vectors model its log."
+                "Dots on the line fit perfectly. A ratio far from 1 marks a context that tells the two words apart."
             ),
             "small",
             True,
@@ -65,7 +65,7 @@ class GloveView(View):
         if run.film.fit is not None:
             ends = np.array([run.film.fit[:, 0].min(), run.film.fit[:, 0].max()])
             fit.add_dots(*run.film.fit.T)
-            fit.show_lines([(ends, ends, tr("perfect fit"))])
+            fit.show_lines([(ends, ends, "")])
         pairs = [
             pair
             for pair in self.workspace.pairs[::-1] + searching.usual_pairs(run)

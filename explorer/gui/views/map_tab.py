@@ -103,7 +103,7 @@ class MapTab(View):
                 part.hide()
             return
         embedding = request.run.embedding
-        self.modes.choose(map_mode(view, embedding))
+        self.modes.choose(None if request.focus.kind == "sum" else map_mode(view, embedding))
         for spin, component in zip(self.components, view.components, strict=True):
             with QSignalBlocker(spin):
                 spin.setMaximum(max(2, embedding.vectors.shape[1]))
@@ -214,15 +214,17 @@ def _caption(scene: Scene, left_out: int, unfinished: bool) -> str:
         sentences.append(tr("The film shows the {count:,} commonest.", count=len(scene.label_order)))
     elif unfinished:
         sentences.append(tr("The layout was stopped with {count:,} words still to place.", count=left_out))
-    elif left_out and scene.kind != "film":
+    elif left_out and scene.kind in ("clusters", "svd"):
         sentences.append(
             tr_count(
                 "1 word has no context, so no place.", "{n:,} words have no context, so no place.", left_out
             )
         )
     if scene.faithfulness is not None and len(scene.label_order) > 30:
-        kept = 10 * scene.faithfulness
         sentences.append(
-            tr("Flattening keeps {kept:.1f} of a word's 10 true neighbours beside it.", kept=kept)
+            tr(
+                "This flat view keeps {share:.0%} of each word's ten true neighbours beside it.",
+                share=scene.faithfulness,
+            )
         )
     return " ".join(sentences)

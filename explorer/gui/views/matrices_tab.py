@@ -68,6 +68,8 @@ class MatricesTab(View):
             heatmap.clicked.connect(partial(self._clicked, heatmap))
             heatmap.window_moved.connect(self._move_all)
         first = self.heatmaps[0]
+        for follower in self.heatmaps[1:]:
+            follower.leader = first
         zoom = kit.row(
             kit.button(tr("Zoom out"), partial(first.zoom, 1 / 1.5), kind="icon", symbol="minus"),
             kit.button(tr("Zoom in"), partial(first.zoom, 1.5), kind="icon", symbol="plus"),
@@ -78,7 +80,8 @@ class MatricesTab(View):
         choosing.setStretchFactor(self.words, 100)
         self._choosing = kit.box(choosing)
         self.empty, self.spectrum = EmptyState(), SpectrumView(workspace)
-        self._pictures = kit.box(kit.row(*self.heatmaps, gap=0, margins=(4, 0, 8, 0)))
+        self._row = kit.row(*self.heatmaps, gap=0, margins=(4, 0, 8, 0))
+        self._pictures = kit.box(self._row)
         self._stack = QStackedWidget()
         for page in (self.empty, self._pictures, self.spectrum):
             self._stack.addWidget(page)
@@ -113,6 +116,7 @@ class MatricesTab(View):
         if Change.MATRICES in changes:
             self.words.setText(", ".join(view.words[: 1 if view.rows == "neighbours" else 300]))
         self._choosing.setVisible(view.shown != "spectrum")
+        kit.set_kind(self.caption, "small")
         self.caption.setText(caption(run, view) if run else "")
         if view.shown == "spectrum":
             self._stack.setCurrentWidget(self.spectrum)
@@ -137,6 +141,7 @@ class MatricesTab(View):
             heatmap.setVisible(place < len(made))
         for heatmap, (grid, tile) in zip(self.heatmaps, made, strict=False):
             heatmap.show_grid(grid, tile)
+            self._row.setStretchFactor(heatmap, 2 if len(grid.columns) <= 2 else 3)
         grid = made[0][0]
         if self._framed != (framed := (view, len(grid.rows))):
             self._framed = framed
@@ -176,11 +181,14 @@ class MatricesTab(View):
         for heatmap in self.heatmaps:
             heatmap.marked = heatmap.grid.places_of(focus) if heatmap.grid and not heatmap.isHidden() else []
             heatmap.update()
+        self._hovered(self.heatmaps[0], -1, -1)
         if self.heatmaps[0].marked and focus.kind == "word" and self.workspace.map.destination:
             self.heatmaps[0].reveal(self.heatmaps[0].marked[0][0])
 
     def _hovered(self, heatmap: Heatmap, row: int, column: int) -> None:
         if self._run and heatmap.grid:
+            if min(row, column) < 0 and heatmap.marked:  # the selected cell's numbers stay up
+                row, column = heatmap.marked[0]
             inside = row >= 0 and column >= 0
             kit.set_kind(self.caption, "" if inside else "small")
             text = (
