@@ -60,7 +60,7 @@ class Driver:
         dropped = QMimeData()
         dropped.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = (Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(400, 300), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *how))
 
     def click(self, target, at=None, modifier=Qt.KeyboardModifier.NoModifier):

@@ -46,7 +46,7 @@ def lay_out(embedding: Embedding, members: Ints | None = None, start: Floats | N
     if start is not None and known.sum() >= max(3, len(anchors) / 10):
         frame = yield from part(_completed(start[anchors], units), 0.15 * share, 0.15 * share)
         # A short squeeze lets words that have changed company cross the map.
-        schedule = [*np.geomspace(4, loose, 80), *[loose] * 160]
+        schedule = [*np.geomspace(3 * loose, loose, 80), *[loose] * 160]
         first = frame * tsne.usual_radius(len(anchors))
     else:
         frame = np.pad(units @ principal_axes(units), ((0, 0), (0, 1)))[:, :2]

@@ -54,6 +54,11 @@ def build_corpus(tokens: Tokens, settings: Settings) -> Steps[Corpus]:
             tokens.ids, tokens.sentence_starts, renumbered, start, stop, state, ids, sentence_starts
         )
         yield Progress(stop / len(tokens.ids))
+    if np.diff(sentence_starts).max() < 2:
+        raise ExplorerError(
+            tr("No two words share a sentence, so no word has any company."),
+            tr("This looks like a list of single words. A map needs running text."),
+        )
     return Corpus([tokens.words[number] for number in kept.tolist()], counts, ids[:-1], sentence_starts, kept)
 
 
