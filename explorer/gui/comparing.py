@@ -1,5 +1,54 @@
 """Menu entries for several models."""
 
-from explorer.gui.entries import Entry
+from functools import partial
+from typing import TYPE_CHECKING
 
-ENTRIES: list[Entry] = []
+from PySide6.QtWidgets import QMenu
+
+from explorer.core.language import mark, tr
+from explorer.gui import kit
+from explorer.gui.entries import Action, Entry, Submenu
+from explorer.gui.views.model_list import ask_for_name, ask_how_to_split
+from explorer.workspace import shelf
+from explorer.workspace.titles import titles
+
+if TYPE_CHECKING:
+    from explorer.gui.window import Window
+
+
+def _fill_models(window: "Window", menu: QMenu) -> None:
+    workspace = window.workspace
+    for model, title in zip(workspace.models, titles(workspace.models), strict=True):
+        kit.add_item(menu, title, partial(shelf.show, workspace, model), model is workspace.model)
+    if menu.isEmpty():
+        menu.addAction(tr("Nothing yet")).setEnabled(False)
+
+
+def _rename(window: "Window") -> None:
+    if model := window.workspace.model:
+        ask_for_name(window.top_bar, model)
+
+
+def _remove(window: "Window") -> None:
+    if model := window.workspace.model:
+        shelf.remove(window.workspace, model)
+
+
+ENTRIES: list[Entry] = [
+    Action(
+        mark("Keep this model"),
+        lambda window: window.workspace.keep(),
+        "Ctrl+K",
+        lambda w: w.embedding and not w.model.kept if w.model else False,
+    ),
+    Action(mark("Rename this model…"), _rename, when=lambda w: w.embedding),
+    Action(mark("Remove this model"), _remove, when=lambda w: len(w.models) > 1),
+    Submenu(mark("Switch to"), _fill_models),
+    None,
+    Action(
+        mark("Train all four methods"),
+        lambda window: shelf.train_all_methods(window.workspace),
+        when=shelf.can_train_more,
+    ),
+    Action(mark("Split the text in two…"), ask_how_to_split, when=shelf.can_split),
+]

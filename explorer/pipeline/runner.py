@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from explorer.core.corpus import Corpus
+from explorer.core.embedding import Embedding
 from explorer.core.language import mark
 from explorer.core.progress import Progress, Steps, relay, showing
 from explorer.pipeline import stages
@@ -33,6 +35,8 @@ def run_recipe(
     later = list(dict.fromkeys([stages.KEEP, *evidence, *method]))
     if until != "embedding":
         later = later[: ["tokens", "corpus", "counts", "ppmi"].index(until)]
+    if recipe.subset:
+        later.insert(0, stages.SELECT)
     run = yield from runner.through([stages.READ, stages.SPLIT], later)
     if run.settings.tokenizer == "korean":
         slow = korean.available() and not korean.is_cached(
@@ -42,6 +46,15 @@ def run_recipe(
             yield from _preview(recipe, runner.cache, watch)
         yield from runner.through([stages.STEM], later)
     return (yield from runner.through(later))
+
+
+def retrain(run: Run, corpus: Corpus, seed: int) -> Steps[Embedding]:
+    """The vectors that the run's method and settings make of another corpus. Nothing else is kept."""
+    fixed = run.settings.change(**run.settings.model_dump() | {"seed": seed})
+    runner = _Runner(Recipe(run.recipe.source, fixed), StageCache(0), None)
+    runner.start_from(corpus)
+    again = yield from showing(runner.through(METHODS[fixed.method].stages), lambda _: None)
+    return needed(again.embedding)
 
 
 def stage_titles(recipe: Recipe, run: Run | None) -> list[str]:
@@ -68,9 +81,17 @@ class _Runner:
         self.cache = cache
         self._watch = watch
         self._run = Run(recipe, recipe.settings)
-        self._keys: dict[str, Hashable] = {"source": recipe.source.key, "attempt": recipe.attempt}
+        self._keys: dict[str, Hashable] = {
+            "source": recipe.source.key,
+            "attempt": recipe.attempt,
+            "subset": recipe.subset,
+        }
         self._used: list[Hashable] = []
         self._cost_done = 0.0
+
+    def start_from(self, corpus: Corpus) -> None:
+        self._run = replace(self._run, corpus=corpus)
+        self._keys["corpus"] = corpus
 
     def through(self, now: Sequence[Stage], later: Sequence[Stage] = ()) -> Steps[Run]:
         total = self._cost_done + sum(stage.cost for stage in (*now, *later))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from explorer.analysis.ratios import fit_of_sample
 from explorer.core.corpus import Corpus
 from explorer.core.embedding import Embedding
-from explorer.core.language import mark
-from explorer.core.progress import Steps, at_once, showing
+from explorer.core.errors import ExplorerError
+from explorer.core.language import mark, tr
+from explorer.core.progress import Steps, at_once, part, showing
 from explorer.core.settings import Settings
 from explorer.core.training import Pace, Trained
 from explorer.methods import glove, ppmi, svd, word2vec
@@ -16,8 +17,10 @@ from explorer.pipeline.film import Fit, Results, Watch, filmed, word_vectors
 from explorer.pipeline.recipe import Run, needed
 from explorer.text import korean, readers
 from explorer.text.cooccurrence import count_pairs
+from explorer.text.excerpts import only_documents
 from explorer.text.readers.vectors import read_vectors
 from explorer.text.samples import SAMPLES
+from explorer.text.splits import having
 from explorer.text.tokenise import tokenise
 from explorer.text.vocabulary import build_corpus
 
@@ -56,6 +59,19 @@ def _split(run: Run, settings: Settings, _: Watch | None) -> Steps[Results]:
 
 def _stem(run: Run, settings: Settings, _: Watch | None) -> Steps[Results]:
     return {"tokens": (yield from korean.stem(needed(run.documents), needed(run.tokens), settings))}
+
+
+def _select(run: Run, settings: Settings, _: Watch | None) -> Steps[Results]:
+    subset = needed(run.recipe.subset)
+    wanted = yield from part(
+        having(needed(run.documents).metadata.get(subset.column, ()), subset.values), 0, 0.2
+    )
+    if not wanted.any():
+        raise ExplorerError(
+            tr("No document belongs to the part “{title}”.", title=subset.title),
+            tr("Use the whole text, or split it another way."),
+        )
+    return {"tokens": (yield from part(only_documents(needed(run.tokens), wanted), 0.2, 1))}
 
 
 def _keep(run: Run, settings: Settings, _: Watch | None) -> Steps[Results]:
@@ -132,6 +148,7 @@ IMPORT = Stage(_READ, ("source",), ("encoding", "file_encodings"), _import, 1)
 READ = Stage(_READ, ("source",), ("encoding", "file_encodings", "text_columns", "label_column"), _read, 1)
 SPLIT = Stage(_READ, ("documents",), (*_WORDS, "sentence_ends", "line_breaks"), _split, 2)
 STEM = Stage(mark("Find stems"), ("tokens",), _WORDS, _stem, 300)
+SELECT = Stage(_COUNT, ("tokens", "subset"), (), _select, 0.3)
 KEEP = Stage(_COUNT, ("tokens",), ("min_count", "max_words", "stop_list", "stop_words"), _keep, 0.3)
 COUNT = Stage(_COUNT, ("corpus",), ("window", "weighting", "subsample", "seed"), _count, 1.5)
 WEIGH = Stage(mark("Weigh"), ("counts",), ("smoothing", "shift"), _weigh, 0.7)

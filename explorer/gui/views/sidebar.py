@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QRadioButton
 
 from explorer.core.language import mark, tr, tr_count
 from explorer.core.settings import Settings, choices
 from explorer.gui import kit
 from explorer.gui.views.form import SettingsForm
+from explorer.gui.views.model_list import ModelList
 from explorer.gui.views.view import View
 from explorer.gui.widgets import OneLine
 from explorer.pipeline.methods import METHODS
 from explorer.pipeline.recipe import Run
 from explorer.plots import theme
+from explorer.workspace import shelf
 from explorer.workspace.state import Change
 from explorer.workspace.workspace import Workspace
 
@@ -48,13 +51,16 @@ def _applies(name: str, settings: Settings) -> bool:
 
 def size_in_words(run: Run) -> str:
     parts = []
-    if run.documents and len(run.documents) > len(run.documents.files):
+    if run.recipe.subset and run.tokens:
+        sizes = np.diff(run.tokens.document_starts)
+        parts.append(tr("{count:,} of {total:,} documents", count=np.count_nonzero(sizes), total=len(sizes)))
+    elif run.documents and len(run.documents) > len(run.documents.files):
         parts.append(tr_count("1 document", "{n:,} documents", len(run.documents)))
     elif run.documents and len(run.documents.files) > 1:
         parts.append(tr("{count:,} files", count=len(run.documents.files)))
     if run.tokens:
         parts.append(tr("{count:,} words", count=len(run.tokens.ids)))
-    lines = [" · ".join(parts)] if parts else []
+    lines = [" · ".join(parts)] if parts and not run.recipe.subset else parts
     if run.imported and run.embedding:
         lines.append(
             tr(
@@ -82,6 +88,14 @@ class Sidebar(View):
             tr("See the files, how they were read, and every word."),
             "link",
         )
+        self.part = OneLine(kind="strong")
+        self.whole_text = kit.button(
+            tr("Use all of it"),
+            partial(shelf.use_whole_text, workspace),
+            tr("Go back from this part to the whole text."),
+            "link",
+        )
+        self.models = ModelList(workspace)
         self.methods = {}
         for method, title in choices("method").items():
             radio = self.methods[method] = QRadioButton(tr(title))
@@ -98,8 +112,11 @@ class Sidebar(View):
             tr("Update"), workspace.update, tr("Make the vectors with these settings."), "primary"
         )
         self._footer = kit.box(kit.column(self.update_button, margins=(16, 8, 16, 8)), "strip")
-        text = kit.column(self.name, self.summary, kit.row(details, None), gap=2)
-        content = kit.column(text, self._settings, None, gap=16, margins=(16, 12, 12, 12))
+        text = kit.column(
+            self.name, self.part, self.summary, kit.row(details, self.whole_text, None, gap=12), gap=2
+        )
+        upper = kit.column(text, self._settings, gap=16, margins=(theme.GAP, 0, 4, 0))
+        content = kit.column(upper, self.models, None, margins=(theme.GAP, 12, theme.GAP, 12))
         kit.column(kit.scrolling(kit.box(content)), self._footer, gap=0, on=self)
 
     def _choose_method(self, method: str, *_: object) -> None:
@@ -116,6 +133,10 @@ class Sidebar(View):
             return
         run = run if run and run.recipe.source is draft.source else None
         self.name.setText(draft.source.name)
+        subset = (run.recipe if run else draft).subset
+        self.part.setText(subset.title if subset else "")
+        self.part.setVisible(subset is not None)
+        self.whole_text.setVisible(subset is not None and run is not None and run.documents is not None)
         self.summary.setText(size_in_words(run) if run else tr("Reading…"))
         self._settings.setVisible(not (run and run.imported))
         self.methods[draft.settings.method].setChecked(True)

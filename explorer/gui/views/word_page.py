@@ -1,5 +1,6 @@
 """One word: its nearest words, its usual company, and its uses in the text."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -10,20 +11,22 @@ from explorer.analysis.neighbours import Scored, nearest_by_rows, nearest_to_wor
 from explorer.core.embedding import Embedding
 from explorer.core.language import tr, tr_count
 from explorer.gui import kit
-from explorer.gui.lists import ScoreList
 from explorer.gui.views.page import Page, inset, section
 from explorer.gui.views.sentences import Sentences
+from explorer.gui.views.trust import NeighbourList, TrustNote
 from explorer.gui.widgets import Chips, Segments
 from explorer.pipeline.recipe import Run
+from explorer.pipeline.resampling import times_near
 from explorer.workspace.scene import NEIGHBOURS
 from explorer.workspace.state import Change, Focus
 from explorer.workspace.workspace import Workspace
 
-Found = tuple[list[Scored], list[Scored] | None]
+Found = tuple[list[Scored], list[Scored] | None, Counter[str] | None]
+"""Neighbours, contexts, and how often each neighbour stayed in the resamples."""
 
 
 class WordPage(Page):
-    watches = Page.watches | Change.MAP
+    watches = Page.watches | Change.MAP | Change.COMPARISON
     kinds = ("word",)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -59,14 +62,15 @@ class WordPage(Page):
             },
             self._set_basis,
         )
-        self.nearest = ScoreList(tr("Nearest words"), tr("cosine"), self.pick, full=1)
+        self.nearest = NeighbourList(self.pick)
+        self.trust = TrustNote(workspace)
         self.nearest.offers_why = True
         self.nearest.explain.connect(self._explain)
         self.nearest.extend_menu = self._neighbour_menu
         self.contexts = Chips(lambda word: workspace.select(Focus("cell", (workspace.focus.words[0], word))))
         self._company = section(tr("Often found with"), inset(self.contexts))
         self.sentences = Sentences(workspace, tr("In the text"), with_reading=True)
-        self.body.addWidget(section(tr("Nearest words"), inset(self.basis), self.nearest))
+        self.body.addWidget(section(tr("Nearest words"), inset(self.basis), self.nearest, self.trust))
         self.body.addWidget(self._company)
         self.body.addWidget(self.sentences)
 
@@ -89,15 +93,17 @@ class WordPage(Page):
         words = run.corpus.words if run.corpus else embedding.words
         self.sentences.show_uses(run, word)
 
+        resamples = self.workspace.comparing.resamples_of(embedding) if basis == "vectors" else ()
+
         def find() -> Found:
+            stays = times_near(resamples, word, NEIGHBOURS) if resamples else None
             if counts is None or ppmi is None:
-                return nearest_to_word(embedding, number, NEIGHBOURS), None
+                return nearest_to_word(embedding, number, NEIGHBOURS), None, stays
             contexts = strongest_contexts(words, counts.matrix, ppmi.matrix, number, 8)
             if basis == "vectors":
-                return nearest_to_word(embedding, number, NEIGHBOURS), contexts
-            return nearest_by_rows(
-                words, (counts if basis == "counts" else ppmi).matrix, number, NEIGHBOURS
-            ), contexts
+                return nearest_to_word(embedding, number, NEIGHBOURS), contexts, stays
+            matrix = (counts if basis == "counts" else ppmi).matrix
+            return nearest_by_rows(words, matrix, number, NEIGHBOURS), contexts, None
 
         uses = int(embedding.counts[number]) if embedding.counts is not None else 0
         rank = tr("number {rank:,} of {total:,}", rank=number + 1, total=len(words))
@@ -105,9 +111,10 @@ class WordPage(Page):
         return find
 
     def answer(self, found: Found) -> None:
-        nearest, contexts = found
+        nearest, contexts, stays = found
         self.subtitle.setText(self._uses)
-        self.nearest.show_rows(nearest)
+        self.nearest.show_neighbours(nearest, stays)
+        self.trust.show_state(contexts is None or self._basis == "vectors", stays is not None)
         self.basis.choose(self._basis)
         self.basis.setVisible(contexts is not None)
         self._company.setVisible(bool(contexts))
