@@ -7,11 +7,12 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.cli.classify import classify
-from explorer.cli.inputs import open_model, text_run
-from explorer.cli.outputs import check_outputs, write_outputs
+from explorer.cli.inputs import open_model, run_text, text_recipe, text_run
+from explorer.cli.outputs import FILMS, check_films, check_outputs, write_outputs
 from explorer.cli.terminal import perform
 from explorer.pipeline.recipe import needed
 from explorer.text.vocabulary import stop_words
+from explorer.workspace.snapshot import Snapshot
 from explorer.workspace.state import Model
 
 
@@ -30,14 +31,18 @@ def words(arguments: Namespace) -> None:
 
 def train(arguments: Namespace) -> None:
     check_outputs(arguments.outputs, arguments.paths)
-    run = text_run(arguments, until="embedding")
-    write_outputs(Model(run), arguments.outputs)
+    recipe = text_recipe(arguments)
+    trains = recipe.settings.method != "svd"
+    check_films(arguments.outputs, trains)
+    shows_film = any(path.suffix.lower() in (*FILMS, ".explorer") for path in arguments.outputs)
+    run = run_text(recipe, "embedding", filmed=trains and shows_film)
+    write_outputs(Snapshot([Model(run)]), arguments.outputs)
     if run.trained and run.trained.diverged:
         sys.exit(1)
 
 
 def query(arguments: Namespace) -> None:
-    run = open_model(arguments).run
+    run = open_model(arguments).model.run
     expression = run.lookup.expression(" ".join(arguments.expression))
     for word, cosine in expression.answers(needed(run.embedding), arguments.top):
         print(f"{word}\t{cosine:.4f}")
@@ -46,7 +51,7 @@ def query(arguments: Namespace) -> None:
 def evaluate(arguments: Namespace) -> None:
     from explorer.analysis import evaluation
 
-    embedding = needed(open_model(arguments).run.embedding)
+    embedding = needed(open_model(arguments).model.run.embedding)
     for path in arguments.files:
         score = perform(evaluation.evaluate(embedding, path), "Score")
         measure = "spearman" if score.kind == "similarity" else "accuracy"
@@ -62,7 +67,9 @@ def evaluate(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     check_outputs(arguments.outputs, [arguments.model])
-    write_outputs(open_model(arguments), arguments.outputs)
+    saved = open_model(arguments)
+    check_films(arguments.outputs, saved.model.run.film is not None)
+    write_outputs(saved, arguments.outputs)
 
 
 COMMANDS: dict[str, Callable[[Namespace], None]] = {

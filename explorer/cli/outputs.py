@@ -3,25 +3,39 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from explorer.analysis.atlas import Atlas, draw_atlas
+from explorer.analysis.atlas import draw_atlas
 from explorer.cli.terminal import perform
 from explorer.core.errors import ExplorerError
 from explorer.core.progress import Steps
 from explorer.pipeline.recipe import needed
-from explorer.storage import tables, vector_writers
-from explorer.workspace.state import Model
+from explorer.storage import vector_writers
+from explorer.workspace import sheets
+from explorer.workspace.snapshot import Snapshot, save
+
+FILMS = (".gif", ".webp")
+_PICTURES = (".png", ".svg", ".pdf", ".html", *FILMS)
 
 
-def _atlas(model: Model) -> Atlas:
-    model.atlas = model.atlas or perform(draw_atlas(needed(model.run.embedding)), "Lay out")
-    return model.atlas
+def _mapped(saved: Snapshot) -> Snapshot:
+    model = saved.model
+    if model.atlas is None:
+        model.atlas = perform(draw_atlas(needed(model.run.embedding), regions=model.region_count), "Lay out")
+    return saved
 
 
-WRITERS: dict[str, Callable[[Model, Path], Steps[None]]] = {
-    ".vec": lambda model, path: vector_writers.write_word2vec_text(needed(model.run.embedding), path),
-    ".bin": lambda model, path: vector_writers.write_word2vec_binary(needed(model.run.embedding), path),
-    ".tsv": lambda model, path: vector_writers.write_projector(needed(model.run.embedding), path),
-    ".csv": lambda model, path: tables.write_map_csv(path, _atlas(model), model.region_names),
+def _drawn(saved: Snapshot, path: Path) -> Steps[None]:
+    from explorer.cli.drawing import draw
+
+    return draw(_mapped(saved), path)
+
+
+WRITERS: dict[str, Callable[[Snapshot, Path], Steps[None]]] = {
+    ".vec": lambda saved, path: vector_writers.write_word2vec_text(needed(saved.model.run.embedding), path),
+    ".bin": lambda saved, path: vector_writers.write_word2vec_binary(needed(saved.model.run.embedding), path),
+    ".tsv": lambda saved, path: vector_writers.write_projector(needed(saved.model.run.embedding), path),
+    ".explorer": lambda saved, path: save(path, _mapped(saved)),
+    ".csv": lambda saved, path: sheets.write_map(path, _mapped(saved).model),
+    **dict.fromkeys(_PICTURES, _drawn),
 }
 
 
@@ -38,8 +52,24 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise ExplorerError(
                 f"“{path}” is also an input, and would be overwritten.", "Choose another name."
             )
+    if any(path.suffix.lower() in _PICTURES for path in outputs):
+        try:
+            import PySide6.QtGui  # noqa: F401
+        except ImportError as error:
+            packages = "libegl1 libgl1 libfontconfig1 libglib2.0-0 libxkbcommon0 libdbus-1-3"
+            hint = f"On Debian or Ubuntu: sudo apt-get install {packages}"
+            raise ExplorerError(f"Pictures need a system library that is missing: {error}.", hint) from error
 
 
-def write_outputs(model: Model, outputs: Sequence[Path]) -> None:
+def check_films(outputs: Sequence[Path], has_film: bool) -> None:
     for path in outputs:
-        perform(WRITERS[path.suffix.lower()](model, path), "Write")
+        if path.suffix.lower() in FILMS and not has_film:
+            raise ExplorerError(
+                f"“{path}” would be a film of training, and this model has none.",
+                "Use train with --method skipgram, cbow or glove.",
+            )
+
+
+def write_outputs(saved: Snapshot, outputs: Sequence[Path]) -> None:
+    for path in outputs:
+        perform(WRITERS[path.suffix.lower()](saved, path), "Write")

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.core.places import state_folder
 from explorer.core.progress import Progress, Steps
-from explorer.gui import teaching
+from explorer.gui import projects, teaching
 from explorer.gui.locale import apply_language
 from explorer.gui.style import apply_theme
 from explorer.gui.tabs import TABS
@@ -54,10 +54,13 @@ def run(paths: Sequence[Path], language: str | None = None, tour: str | None = N
     collect_garbage_here(app)
     if paths:
         opening.open_paths(workspace, paths)
+    recovery = projects.guard(window)
     if tour:
         teaching.start_tour(window, tour)
     QTimer.singleShot(50, lambda: workspace.jobs.start("warm", warm_up(), lambda _: gc.freeze()))
     code = app.exec()
+    if code == 0:
+        recovery.close()
     # A job may be deep in a compiler or a library, and nothing that it could still do is wanted.
     logging.shutdown()
     os._exit(code)

@@ -13,7 +13,7 @@ from explorer.gui import kit
 from explorer.gui.views.view import workspace_of
 from explorer.storage import preferences, tables
 from explorer.text.readers import SUFFIXES
-from explorer.workspace import opening
+from explorer.workspace import opening, project
 
 
 def _usual_folder() -> Path:
@@ -33,14 +33,15 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kind: str, suffix:
     dialog = QFileDialog(parent, title, str(_usual_folder()), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
-    dialog.selectFile(re.sub(r'[\\/:*?"<>|\s·]+', " ", name).strip() + suffix)
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|\s·]+', " ", name).strip(" .")[:60] + suffix)
     chosen = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
     return Path(chosen[0]) if chosen else None
 
 
 def open_files(parent: QWidget) -> None:
-    kinds = f"{tr('Text, tables, vectors and projects')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)} *.explorer)"
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, project.SUFFIX))
+    kinds = f"{tr('Text, tables, vectors and projects')} ({patterns})"
     if paths := ask_for_files(parent, tr("Open files"), kinds):
         opening.open_paths(workspace_of(parent), paths)
 

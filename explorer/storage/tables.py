@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.atlas import Atlas
+from explorer.core.arrays import Ints
 from explorer.core.parallel import spans
 from explorer.core.progress import Progress, Steps
 from explorer.storage.atomic import atomic_write
@@ -29,12 +30,16 @@ class LazyRows(Sequence[Row]):
         return self._row(range(self._length)[place])
 
 
-def write_map_csv(path: Path, atlas: Atlas, renamed: Mapping[int, str]) -> Steps[None]:
-    """A word with no place on the map has empty coordinates."""
+def write_map_csv(
+    path: Path, atlas: Atlas, renamed: Mapping[int, str], only: Ints | None = None
+) -> Steps[None]:
+    """Every word, or `only` those with these numbers. One with no place on the map has empty coordinates."""
     words, counts, regions = atlas.embedding.words, atlas.embedding.counts, atlas.regions
     names = dict(enumerate(regions.coarse.names if regions else ())) | dict(renamed)
+    numbers = np.arange(len(words)) if only is None else only
 
-    def row(number: int) -> Row:
+    def row(place: int) -> Row:
+        number = numbers[place]
         region = names.get(int(regions.coarse.of_word[number]), "") if regions else ""
         return (
             words[number],
@@ -43,13 +48,15 @@ def write_map_csv(path: Path, atlas: Atlas, renamed: Mapping[int, str]) -> Steps
             region,
         )
 
-    return write_csv(path, ("word", "count", "x", "y", "cluster"), LazyRows(len(words), row))
+    return write_csv(path, ("word", "count", "x", "y", "cluster"), LazyRows(len(numbers), row))
 
 
-def write_csv(path: Path, header: Row, rows: Sequence[Row]) -> Steps[None]:
+def write_csv(path: Path, header: Row, rows: Sequence[Row], cells_at_a_time: int = 5_000) -> Steps[None]:
     with atomic_write(path) as file:
-        file.write(_as_text([header], "excel").encode("utf-8-sig"))  # Excel needs the mark to see UTF-8.
-        for start, stop in spans(len(rows), max(1, 5_000 // len(header))):
+        file.write(
+            _as_text([header], "excel").encode("utf-8-sig", "replace")
+        )  # Excel needs the mark to see UTF-8.
+        for start, stop in spans(len(rows), max(1, cells_at_a_time // len(header))):
             file.write(
                 _as_text((rows[place] for place in range(start, stop)), "excel").encode("utf-8", "replace")
             )
