@@ -1,5 +1,6 @@
 """Picks the window or a subcommand."""
 
+import gc
 import os
 import sys
 
@@ -12,6 +13,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     arguments = parse(sys.argv[1:])
     try:
         if arguments.command:
@@ -19,6 +21,7 @@ def main() -> None:
 
             COMMANDS[arguments.command](arguments)
             sys.stdout.flush()
+            gc.freeze()  # or leaving takes a tenth of a second
         else:
             from explorer.gui.display import check_display, check_libraries
 

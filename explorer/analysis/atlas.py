@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib import import_module
+from threading import Thread
 
 import numpy as np
 
@@ -44,6 +46,8 @@ def draw_atlas(
     embedding: Embedding, members: Ints | None = None, start: Floats | None = None, regions: int = 0
 ) -> Steps[Atlas]:
     """Snapshots are unfinished `Atlas`es."""
+    # The libraries for the regions take as long to load as the layout takes to run, so they do it meanwhile.
+    Thread(target=import_module, args=("scipy.cluster.hierarchy",), daemon=True).start()
     telling = telling_scores(embedding)
     unfolding = showing(lay_out(embedding, members, start), lambda layout: Atlas(embedding, layout, telling))
     layout = yield from part(unfolding, 0, 0.85)

@@ -50,7 +50,7 @@ def lay_out(embedding: Embedding, members: Ints | None = None, start: Floats | N
         first = frame * tsne.usual_radius(len(anchors))
     else:
         frame = np.pad(units @ principal_axes(units), ((0, 0), (0, 1)))[:, :2]
-        schedule = [*[12.0] * 40, *np.geomspace(12, loose, 80), *[loose] * 200]
+        schedule = [*[12.0] * 40, *np.geomspace(12, loose, 110), *[loose] * 160]
         first = _standardised(frame) * 0.1
     descent = tsne.Descent(first + np.random.default_rng(0).normal(0, 1e-3, first.shape))
     attracting = slice(tsne.neighbour_count(len(anchors)))
@@ -114,7 +114,7 @@ class LiveLayout:
         top = tsne.neighbour_count(len(units))
         self._descent.set_neighbours(*finish(nearest_of_each(units, units, top, threads=1)))
         for _ in range(steps):
-            self._descent.step(1.5 * 0.33**fraction, 0.75, tsne.usual_radius(len(units)) / 60)
+            self._descent.step(1.5 * 0.33**fraction, 0.75, tsne.usual_radius(len(units)) / 90)
         self.points = _turned_towards(_standardised(self._descent.points), self.points)
 
 

@@ -13,7 +13,6 @@ def outlines_and_colours(
     places: Floats, region_of: Ints, count: int
 ) -> Steps[tuple[tuple[tuple[Floats, ...], ...], Ints]]:
     from contourpy import contour_generator
-    from scipy.ndimage import gaussian_filter
 
     blur = float(np.clip(1.15 / len(places) ** 0.35, 0.04, 0.16))  # in map units
     low, high = places.min(axis=0) - 4 * blur, places.max(axis=0) + 4 * blur
@@ -21,13 +20,13 @@ def outlines_and_colours(
     cells = ((places - low) / cell).astype(int)
     densities = np.zeros((count, _GRID, _GRID), np.float32)
     np.add.at(densities, (region_of, cells[:, 1], cells[:, 0]), 1)
-    for density in densities:
-        gaussian_filter(density, (blur / cell)[::-1], output=density, mode="constant")
-        yield Progress(0.8)
+    apart = np.subtract.outer(np.arange(_GRID), np.arange(_GRID))
+    across, up = (np.exp(-np.minimum((apart * side / blur) ** 2 / 2, 20)).astype(np.float32) for side in cell)
+    densities = up @ densities @ across  # a Gaussian blur, in which a lone word peaks at 1
+    yield Progress(0.8)
     owner, strongest = densities.argmax(axis=0), densities.max(axis=0)
     runner_up = np.where(np.arange(count)[:, None, None] == owner, 0, densities).max(axis=0)
-    lone_word = cell.prod() / (2 * np.pi * blur**2)
-    shore = max(0.13 * np.median(strongest[cells[:, 1], cells[:, 0]]), 0.4 * lone_word)
+    shore = max(0.13 * np.median(strongest[cells[:, 1], cells[:, 0]]), 0.4)
 
     x, y = (low[axis] + cell[axis] * (np.arange(_GRID) + 0.5) for axis in range(2))
     outlines = []

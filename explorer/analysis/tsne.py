@@ -23,7 +23,7 @@ def neighbour_count(words: int) -> int:
 
 def usual_radius(words: int) -> float:
     """About the root-mean-square radius at which a map of this many words settles."""
-    return 0.5 * words**0.45 + 1
+    return min(0.72 * words**0.5, 2.75 * words**0.31)
 
 
 class Descent:
@@ -40,7 +40,7 @@ class Descent:
 
     def set_neighbours(self, numbers: Ints, cosines: Floats) -> None:
         self._numbers = numbers
-        self._affinities = _affinities(cosines, 0.6 + numbers.shape[1] / 2.3)
+        self._affinities = _affinities(cosines, min(0.8 * numbers.shape[1], 8 + numbers.shape[1] / 4))
 
     def step(self, exaggeration: float = 1.0, momentum: float = 0.8, longest: float = _LONGEST_STEP) -> None:
         words = self._xy.shape[1]

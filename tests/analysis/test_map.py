@@ -80,12 +80,12 @@ def test_rarer_words_are_placed_among_their_neighbours(monkeypatch):
 
 
 def test_a_restart_keeps_the_frame_and_places_new_words():
-    embedding = grouped_embedding()
+    embedding = finish(run_recipe(sample_recipe("everyday"))).embedding
     first = finish(layout.lay_out(embedding)).points
     start = first[:, ::-1].copy()
-    start[200:] = np.nan
+    start[800:] = np.nan
     again = finish(layout.lay_out(embedding, start=start)).points
-    assert np.linalg.norm(again - first[:, ::-1], axis=1).mean() < 0.3
+    assert np.linalg.norm(again - first[:, ::-1], axis=1).mean() < 0.15
 
 
 @pytest.mark.parametrize("words", range(2, 11))

@@ -91,7 +91,8 @@ def test_lasso_isolate_filter_and_hide_change_no_score(everyday):
     everyday.search("cat")
     scores = list(everyday.page.nearest.rows)
     everyday.rest()
-    assert word_map.rect().contains(centre := pixel_of(everyday, "cat").toPoint())
+    centre = pixel_of(everyday, "cat").toPoint()
+    assert word_map.rect().contains(centre)
 
     everyday.click("Lasso")
     corners = [centre + QPoint(90 * x, 90 * y) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
