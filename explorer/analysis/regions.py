@@ -53,7 +53,7 @@ def find_regions(embedding: Embedding, layout: Layout, telling: Floats, count: i
         occupied, patch = np.unique(KDTree(centres).query(places)[1], return_inverse=True)
         centres = _means(places, patch)
         yield Progress(0.2)
-    features = np.hstack([centres, 0.55 * _means(units, patch)])
+    features = np.hstack([centres, 0.75 * _means(units, patch)])
     tree = linkage(features, "ward") if len(occupied) > 1 else None
     yield Progress(0.4)
 

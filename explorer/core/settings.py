@@ -87,7 +87,7 @@ class Settings(BaseModel):
         mark("How the word vectors are made."),
         {
             "svd": mark("Counting (PPMI + SVD)"),
-            "skipgram": mark("Guess the context (skip-gram)"),
+            "skipgram": mark("Guess context (skip-gram)"),
             "cbow": mark("Guess the word (CBOW)"),
             "glove": mark("Fit the counts (GloVe)"),
         },

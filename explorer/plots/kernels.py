@@ -59,7 +59,8 @@ def in_view(
         if 0 <= x < width and 0 <= y < height:
             row, column = int(y / cell), int(x / cell)
             total += 1
-            if taken[row, column] < 3 or total <= 200:
+            # A word far down the order gets no label just for having empty ground beside it.
+            if total <= 200 or (taken[row, column] < 3 and total <= 7 * taken.size):
                 taken[row, column] += 1
                 chosen[count] = word
                 count += 1

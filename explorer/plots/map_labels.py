@@ -102,6 +102,12 @@ class Labeller:
         featured = self.style(theme.MAP_FEATURED, QFont.Weight.DemiBold, colours.text)
         place_words([word for word in visible if word not in ringed], featured, dot, 1, len(_WORD_SPOTS))
 
+        if beyond := [(start, end) for start, end in scene.links if start in visible and end not in visible]:
+            words = [end for _, end in beyond]
+            exits = _exits(points[[start for start, _ in beyond]], points[words], view, 14 * size)
+            texts = [scene.embedding.words[word] for word in words]
+            place(words, texts, [featured] * len(words), exits, _WORD_SPOTS, 3, 1, len(_WORD_SPOTS))
+
         zoom = view.camera.zoom
         if scene.places and zoom < _NAMES_UNTIL and crowding > 0.35:
             level = int(zoom >= _DISTRICTS_FROM)
@@ -147,3 +153,11 @@ class Labeller:
         at = view.to_pixels(points[words])
         inside = ((at >= 0) & (at < (view.width, view.height))).all(axis=1)
         return [word for word, is_inside in zip(words, inside.tolist(), strict=True) if is_inside]
+
+
+def _exits(starts: Floats, ends: Floats, view: Viewport, inset: float) -> Floats:
+    """Where lines leave the view, which is where a neighbour beyond its edge is named."""
+    start, step = view.to_pixels(starts), view.to_pixels(ends) - view.to_pixels(starts)
+    edges = np.where(step > 0, (view.width - inset, view.height - inset), inset)
+    share = (np.abs(edges - start) / np.maximum(np.abs(step), 1e-9)).min(axis=1, keepdims=True)
+    return starts + share * (ends - starts)
