@@ -1,6 +1,8 @@
 """The main window: it lays out the views, and passes the workspace's changes on to them."""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
 from PySide6.QtGui import (
@@ -14,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
-from explorer.gui import kit, projects
+from explorer.gui import kit, projects, teaching
 from explorer.gui.about import app_icon
 from explorer.gui.actions import Actions
 from explorer.gui.locale import apply_language
@@ -28,7 +30,11 @@ from explorer.gui.views.welcome import Welcome
 from explorer.storage import preferences
 from explorer.workspace import opening
 from explorer.workspace.state import Change
+from explorer.workspace.talk import Talk
 from explorer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from explorer.workspace.tours.tour import Tour
 
 _TICK = 8  # milliseconds, while there is work; an idle window has no timer running
 
@@ -36,7 +42,11 @@ _TICK = 8  # milliseconds, while there is work; an idle window has no timer runn
 class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace = self.own_workspace = workspace
+        """What is shown, and the user's own work. They differ during a tour."""
+        self.tour: Tour | None = None
+        self.talk = Talk(workspace)
+        self._state_before_presenting: Qt.WindowState | None = None
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 600)
@@ -44,7 +54,7 @@ class Window(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(preferences.load().geometry.encode()))
         self._timer = QTimer(self, interval=_TICK, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        workspace.wake = lambda: None if self._timer.isActive() else self._timer.start()
+        workspace.wake = self._wake
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._build()
 
@@ -56,35 +66,99 @@ class Window(QMainWindow):
         self.commands = Actions(self)
         self.top_bar = TopBar(self.workspace, self)
         self.banner = Banner(self.workspace, self.show_text_sheet)
-        self.welcome = Welcome(self.workspace)
+        self.welcome = Welcome(self.workspace, partial(teaching.start_tour, self, "first-look"))
         self.desk: Desk | None = None
+        self.stage: View | None = None
         self.status = StatusStrip(self.workspace)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        self.setCentralWidget(kit.box(kit.column(self.top_bar, self.banner, self.pages, self.status, gap=0)))
+        self.guide = teaching.guide(self) if self.tour else None
+        body = kit.row(*filter(None, [self.guide]), self.pages, gap=0)
+        # These views show and hide themselves, so presenting hides a box around them.
+        self._edges = [
+            kit.box(kit.column(*views, gap=0)) for views in ([self.top_bar, self.banner], [self.status])
+        ]
+        layout = kit.column(self._edges[0], body, self._edges[1], gap=0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(kit.box(layout))
         self._pass_on(~Change.NOTHING)
 
+    def _wake(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
     def _tick(self) -> None:
-        workspace = self.workspace
-        self._pass_on(workspace.poll())
-        if workspace.is_idle:
+        changes = self.workspace.poll()
+        self.talk.notice(changes)
+        if self.tour:
+            self.own_workspace.poll()  # Its work carries on out of sight.
+            if opened := self.tour.opened:
+                self.show_tour(None)
+                self.workspace.make(opened)
+                self.workspace.show_tab("map")
+                return
+            self.tour.notice(changes)
+        self._pass_on(changes)
+        if self.workspace.is_idle and self.own_workspace.is_idle:
             self._timer.stop()
 
     def _pass_on(self, changes: Change) -> None:
         workspace = self.workspace
-        is_open = workspace.draft is not None
-        if is_open and self.desk is None:
-            self.desk = Desk(workspace, self.show_text_sheet)
-            self.pages.addWidget(self.desk)
-        self.pages.setCurrentWidget(self.desk if self.desk and is_open else self.welcome)
+        self.pages.setCurrentWidget(self._page())
         self.status.keep_up()
         if changes:
+            self._fill_screen(self.talk.is_presenting)
             self.setWindowTitle(
                 " – ".join(filter(None, [workspace.model and workspace.model.title, "Embedding Explorer"]))
             )
             self.commands.refresh()
             for view in self.findChildren(View):
                 view.notify(changes)
+        if self.guide:
+            self.guide.keep_up()
+
+    def _page(self) -> View:
+        """Each is built when it is first needed."""
+        if self.talk.is_on_stage:
+            if self.stage is None:
+                self.stage = teaching.stage(self)
+                self.pages.addWidget(self.stage)
+            return self.stage
+        if self.guide and (exhibit := self.guide.exhibit()):
+            return exhibit
+        if self.workspace.draft is None:
+            return self.welcome
+        if self.desk is None:
+            self.desk = Desk(self.workspace, self.show_text_sheet)
+            self.pages.addWidget(self.desk)
+        return self.desk
+
+    def _fill_screen(self, is_presenting: bool) -> None:
+        for edge in self._edges:
+            edge.setVisible(not is_presenting)
+        self.menuBar().setVisible(not is_presenting)
+        if is_presenting and self._state_before_presenting is None:
+            self._state_before_presenting = self.windowState()
+            self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
+        elif not is_presenting and self._state_before_presenting is not None:
+            self.setWindowState(self._state_before_presenting)
+            self._state_before_presenting = None
+
+    def show_tour(self, tour: "Tour | None") -> None:
+        """Rebuilds the window on a tour's workspace, or with None on the user's own."""
+        if tour or self.tour:
+            self._take_down()
+            self._use(tour)
+            self._build()
+
+    def _use(self, tour: "Tour | None") -> None:
+        if self.tour:
+            self.workspace.wake = lambda: None
+            self.workspace.jobs.close(patience=0)
+        self.tour, self.workspace = tour, tour.workspace if tour else self.own_workspace
+        self.talk = Talk(self.workspace)
+        self.workspace.wake = self._wake
+        self._wake()
 
     def show_text_sheet(self) -> None:
         from explorer.gui.views.text_sheet import TextSheet
@@ -106,6 +180,8 @@ class Window(QMainWindow):
         preferences.store(language=preference)
         self._take_down()
         apply_language(preference)
+        if self.tour:
+            self._use(self.tour.translated())
         self._build()
 
     def _take_down(self) -> None:
@@ -116,6 +192,7 @@ class Window(QMainWindow):
             sheet.close()
 
     def take_in(self, dropped: QMimeData) -> None:
+        self.show_tour(None)
         if paths := [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]:
             opening.open_paths(self.workspace, paths)
         elif dropped.text().strip():
@@ -149,6 +226,9 @@ class Window(QMainWindow):
             self.workspace.go(step)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.show_tour(None)
+        self.talk.is_presenting = False
+        self._fill_screen(False)
         if not projects.may_quit(self):
             event.ignore()
             return

@@ -45,10 +45,11 @@ class TopBar(View):
         self._export = menu(
             tr("Export"), exporting.ENTRIES, tr("Save a picture, a page or the data."), "export"
         )
+        self.open = menu(
+            tr("Open"), actions.OPEN, tr("Open your own text, vectors or a saved project."), "folder-open"
+        )
         layout = kit.row(
-            menu(
-                tr("Open"), actions.OPEN, tr("Open your own text, vectors or a saved project."), "folder-open"
-            ),
+            self.open,
             kit.menu_button(
                 tr("Samples"),
                 partial(actions.fill_samples, window),
@@ -67,10 +68,17 @@ class TopBar(View):
         )
         layout.setStretchFactor(self._exploring, 20)
         self.setFixedHeight(46)
+        self._may_search = True
+
+    def allow_search(self, allowed: bool) -> None:
+        """A tour's exhibit has nowhere to show what is found."""
+        if allowed != self._may_search:
+            self._may_search = allowed
+            self.notify(Change.FOCUS)
 
     def refresh(self, changes: Change) -> None:
         workspace = self.workspace
-        self._exploring.setVisible(workspace.draft is not None)
+        self._exploring.setVisible(workspace.draft is not None and self._may_search)
         self._exploring.setEnabled(workspace.embedding is not None)
         self._export.setVisible(workspace.draft is not None)
         self.back.setEnabled(workspace.history.can_move(-1))

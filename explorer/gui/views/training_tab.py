@@ -10,6 +10,7 @@ from explorer.core.settings import choices
 from explorer.gui import kit, questions
 from explorer.gui.views.film_bar import FilmBar
 from explorer.gui.views.glove_view import GloveView
+from explorer.gui.views.network_view import NetworkView
 from explorer.gui.views.status_strip import time_left
 from explorer.gui.views.view import View
 from explorer.gui.widgets import Chips, EmptyState, Segments
@@ -27,10 +28,15 @@ class TrainingTab(View):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.empty = EmptyState()
-        self.pages: dict[str, View] = {"progress": ProgressView(workspace), "glove": GloveView(workspace)}
+        self.pages: dict[str, View] = {
+            "progress": ProgressView(workspace),
+            "network": NetworkView(workspace),
+            "glove": GloveView(workspace),
+        }
         self.choice = Segments(
             {
                 "progress": (tr("Progress"), tr("The loss, the speed, and pairs of words.")),
+                "network": (tr("The network"), tr("One example at a time, with every number.")),
                 "glove": (tr("Inside GloVe"), tr("The weighting, the fit, and ratios of probabilities.")),
             },
             partial(workspace.show_tab, "training"),
@@ -45,17 +51,26 @@ class TrainingTab(View):
         self._stack = QStackedWidget()
         for page in (self.empty, *self.pages.values()):
             self._stack.addWidget(page)
-        kit.column(self._controls, self._stack, FilmBar(workspace), gap=0, on=self).setStretch(1, 1)
+        self._film = kit.box(kit.column(FilmBar(workspace)))
+        kit.column(self._controls, self._stack, self._film, gap=0, on=self).setStretch(1, 1)
 
     def refresh(self, changes: Change) -> None:
         workspace, run = self.workspace, self.workspace.run
         self._controls.setVisible(bool(run and run.film))
         if run and run.film:
-            offered = {"progress": True, "glove": run.settings.method == "glove" and run.counts is not None}
+            is_glove = run.settings.method == "glove"
+            offered = {
+                "progress": True,
+                "network": not is_glove and run.corpus is not None,
+                "glove": is_glove and run.counts is not None,
+            }
             page = workspace.page if offered.get(workspace.page) else "progress"
             for name, button in self.choice.buttons.items():
                 button.setVisible(offered[name])
             self.choice.choose(page)
+            self._film.setVisible(
+                page != "network"
+            )  # The film keeps no weights, so that page has its own controls.
             self._stack.setCurrentWidget(self.pages[page])
             return
         self._stack.setCurrentWidget(self.empty)

@@ -1,5 +1,6 @@
 """The first screen: somewhere to drop text, and samples to try."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -21,7 +22,7 @@ _CARDS = {"speeches": "bank", "everyday": "paw-print", "everyday-ko": "translate
 class Welcome(View):
     watches = Change.MODELS
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, take_tour: Callable[[], object]) -> None:
         super().__init__(workspace)
         kit.set_kind(self, "canvas")
         headline = kit.label(tr("See your text as a map of words"), "display")
@@ -60,7 +61,13 @@ class Welcome(View):
             grid.addWidget(card, place // 2, place % 2)
             grid.setColumnStretch(place % 2, 1)
         self._recent = kit.row(gap=16)
-        samples = kit.label(tr("Or try a sample"), "strong")
+        self.tour = kit.button(
+            tr("New to word vectors? Take the short tour"),
+            take_tour,
+            tr("A few steps on how to read the map."),
+            "link",
+        )
+        samples = kit.row(kit.label(tr("Or try a sample"), "strong"), None, self.tour)
         page = kit.box(
             kit.column(None, headline, lead, 16, self._drop_area, 8, samples, grid, 4, self._recent, None)
         )

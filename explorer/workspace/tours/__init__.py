@@ -1,0 +1,1 @@
+"""Guided tours: their scripts, the facts that they cite, and the numbers behind their own pictures."""
