@@ -39,6 +39,14 @@ class Classifier:
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
+    def prepare(self) -> Steps[None]:
+        """Builds `index` in short steps. In one, it would hold up a window for a tenth of a second."""
+        index: dict[str, int] = {}
+        for start, stop in spans(len(self.words), 20_000):
+            index.update(zip(self.words[start:stop], range(start, stop), strict=True))
+            yield Progress(1)
+        vars(self)["index"] = index
+
     @cached_property
     def class_words(self) -> Ints:
         return self.word_counts.sum(axis=1, dtype=np.int64)
@@ -132,9 +140,14 @@ class Predictions:
     """Per document. With none, the verdict is just the commonest class."""
 
 
-def explain(classifier: Classifier, words: Sequence[str], alpha: float = LAPLACE) -> Verdict:
+def explain(
+    classifier: Classifier, words: Sequence[str], alpha: float = LAPLACE, times: Ints | None = None
+) -> Verdict:
+    """With `times`, each word stands for that many uses, and its row is their sum."""
     numbers = classifier.numbers(words)
     logs = classifier.log_likelihoods(numbers, alpha)
+    if times is not None:
+        logs *= times[:, None]
     allowed = np.isfinite(logs)
     means = logs.sum(axis=1, where=allowed) / np.maximum(1, allowed.sum(axis=1))
     scores = np.log(classifier.priors) + logs.sum(axis=0)

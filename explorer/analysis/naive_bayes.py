@@ -12,7 +12,7 @@ from explorer.core.corpus import Tokens
 from explorer.core.documents import Documents
 from explorer.core.errors import ExplorerError
 from explorer.core.jit import kernel
-from explorer.core.language import tr
+from explorer.core.language import tr, tr_count
 from explorer.core.progress import Progress, Steps, part
 from explorer.core.settings import Settings
 from explorer.text.bag_of_words import count_words, not_stopped
@@ -53,6 +53,32 @@ def train_classifier(documents: Documents, tokens: Tokens, settings: Settings) -
     in_vocabulary = np.bincount(vocabulary, minlength=len(kept))
     words = list(compress(tokens.words, in_vocabulary.tolist()))
     return Classifier(column, classes, words, word_counts, labels, folds, predictions)
+
+
+def cautions(classifier: Classifier) -> list[str]:
+    """What a reader of the scores should know."""
+    unlabelled = len(classifier.labels) - int(classifier.class_sizes.sum())
+    alone, classes = int(np.count_nonzero(classifier.class_sizes == 1)), len(classifier.classes)
+    said = []
+    if unlabelled:
+        said.append(
+            tr_count(
+                "1 document has no label and takes no part.",
+                "{n:,} documents have no label and take no part.",
+                unlabelled,
+            )
+        )
+    if alone:
+        said.append(
+            tr_count(
+                "1 class has a single document, too few to both learn from and test on.",
+                "{n:,} classes have a single document, too few to both learn from and test on.",
+                alone,
+            )
+        )
+    if len(classifier.words) == MOST_CELLS // classes:
+        said.append(tr("Only the {count:,} commonest words are used.", count=len(classifier.words)))
+    return said
 
 
 def _label_column(documents: Documents, settings: Settings) -> str:
