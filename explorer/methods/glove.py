@@ -15,7 +15,14 @@ from explorer.core.progress import Progress, Steps
 from explorer.core.settings import Settings
 from explorer.core.training import Pace, Trained, Weights
 from explorer.methods.glove_kernel import POWER, RUN, Cells, Rules, Side, learn, make_scratch
-from explorer.methods.training import parallel_chunks, random_rows, scattering_stride, supervise
+from explorer.methods.training import (
+    automatic_threads,
+    parallel_chunks,
+    random_rows,
+    rounded,
+    scattering_stride,
+    supervise,
+)
 from explorer.methods.training_simd import padded_zeros
 
 _FIRST_SQUARES = 0.3
@@ -23,17 +30,34 @@ _FIRST_SQUARES = 0.3
 
 
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
-    return {
-        "window": 2 if words <= 100 else 5 if tokens < 200_000 else 10,
-        "dimensions": max(2, min(100, words // 4)),
-        "epochs": max(10, min(300, round(30 * (1e6 / tokens) ** 0.3))),
-        "learning_rate": 0.1,
-        "subsample": 0.0,
-        "x_max": 10.0,
+    """Settings for a text of `tokens` words, `words` of them different.
+
+    Most counts from a small text are noise, and fitting them closely spoils the vectors. So up to a million
+    tokens the learning rate is 0.012, for 12 × √(1,000,000 / tokens) epochs (100 at most). Beyond that there
+    are 12 epochs, and the rate grows with the square of the size, to 0.1. From 1.5 million tokens on, common
+    words are subsampled at 200 / tokens (0.00003 at least). x max is 6. The window is 5, and 15 from 200,000
+    tokens on. There is a dimension for every three different words, from 2 up to 100, or up to 200 from
+    200,000 tokens on, or 300 from five million.
+    Up to 100 different words are fitted closely, for study: window 2, rate 0.05, 500 epochs.
+    """
+    tokens = max(tokens, 1)
+    most_dimensions = 100 if tokens < 200_000 else 200 if tokens < 5_000_000 else 300
+    values = {
+        "window": 5 if tokens < 200_000 else 15,
+        "dimensions": min(max(words // 3, 2), most_dimensions),
+        "epochs": min(round(12 * max(1e6 / tokens, 1) ** 0.5), 100),
+        "learning_rate": rounded(min(0.012 * max(tokens / 1e6, 1) ** 2, 0.1)),
+        "subsample": rounded(max(200 / tokens, 3e-5)) if tokens >= 1_500_000 else 0.0,
+        "x_max": 6.0,
         "weighting": "harmonic",
         "vectors": "mean",
-        "threads": 1 if tokens < 200_000 else CORES,
+        "threads": automatic_threads(tokens),
     }
+    return (
+        values | {"window": 2, "epochs": 500, "learning_rate": 0.05, "subsample": 0.0}
+        if words <= 100
+        else values
+    )
 
 
 def weight(counts: Floats, x_max: float) -> Floats:
@@ -49,7 +73,7 @@ def train(matrix: csr_array, settings: Settings, pace: Pace) -> Steps[Trained]:
     for side in (words, contexts):
         # Both sides start alike, so that w and w~ add up instead of partly cancelling.
         random = np.random.default_rng(settings.seed)
-        yield from random_rows(side.vectors[:, :dimensions], totals > 0, 0.5 / dimensions**0.5, random)
+        yield from random_rows(side.vectors[:, :dimensions], totals > 0, dimensions**-0.5, random)
     rules = Rules(dimensions, float(settings.x_max), float(settings.learning_rate))
 
     def visit(first: int, stop: int) -> tuple[float, int]:

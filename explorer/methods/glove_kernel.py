@@ -139,7 +139,7 @@ def learn(
 
 @inlined
 def _cells_of(cells: Cells, run: int) -> Any:
-    """A run's row, its columns, their places in the CSR arrays, and how many. A short run repeats its last."""
+    """A run's row, columns, places in the CSR arrays, and size. A short run repeats its last cell."""
     row = np.uint32(cells.run_rows[np.uint64(run)])
     start = cells.row_starts[row] + (run - cells.first_runs[row]) * RUN
     last = min(start + RUN, cells.row_starts[row + 1]) - 1

@@ -1,13 +1,15 @@
 """What the trainers share: the order of work, its division into chunks, and the guard against blowing up."""
 
 from collections.abc import Callable, Iterable, Iterator
-from math import gcd, inf, nan
+from math import gcd, inf, isnan, nan
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.parallel import in_parallel, spans
+from explorer.core.errors import ExplorerError
+from explorer.core.language import tr
+from explorer.core.parallel import CORES, in_parallel, spans
 from explorer.core.progress import Progress, Steps
 from explorer.core.training import Checkpoint, Example, Trained, Weights
 from explorer.methods.training_simd import inlined
@@ -17,7 +19,7 @@ CHUNK_COST = 30_000_000
 """One thread's work between checkpoints. Costs are estimated from the settings, in rough nanoseconds."""
 _TASKS_PER_THREAD = 4
 _LARGEST_WEIGHT = 1e4
-_PIECE = 2**21
+_PIECE = 2**20
 
 
 class Chunk(NamedTuple):
@@ -30,6 +32,16 @@ class Chunk(NamedTuple):
     example: Example | None = None
     whole: bool = True
     """False where a viewer has asked for an early checkpoint, and the rest of the chunk follows."""
+
+
+def automatic_threads(tokens: int) -> int:
+    """Below 200,000 tokens one thread is done within a second, and its result is repeatable."""
+    return 1 if tokens < 200_000 else CORES
+
+
+def rounded(value: float) -> float:
+    """To two figures, for a setting that is shown."""
+    return float(f"{value:.2g}")
 
 
 @inlined
@@ -107,6 +119,11 @@ def supervise(
             return Trained(Weights(*sound), diverged=True)
         mean_loss = chunk.loss / chunk.predictions if chunk.predictions else mean_loss
         yield Progress(chunk.fraction, Checkpoint(weights, mean_loss, chunk.fraction * epochs, chunk.example))
+    if isnan(mean_loss):
+        raise ExplorerError(
+            tr("So many words were thinned out that no pair was left to learn from."),
+            tr("Set “Thin out common words” to 0, or back to automatic."),
+        )
     return Trained(weights)
 
 

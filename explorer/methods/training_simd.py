@@ -10,7 +10,8 @@ import operator
 import zlib
 from collections.abc import Callable
 from functools import reduce
-from math import factorial, log as natural_log
+from math import factorial
+from math import log as natural_log
 from pathlib import Path
 from typing import Any, cast
 

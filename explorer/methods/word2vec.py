@@ -14,9 +14,11 @@ from explorer.core.training import Pace, Trained, Weights
 from explorer.methods import softmax
 from explorer.methods.training import (
     FEWEST_CHUNKS,
+    automatic_threads,
     parallel_chunks,
     random_bits,
     random_rows,
+    rounded,
     scattering_stride,
     supervise,
 )
@@ -44,16 +46,30 @@ class _Plan(NamedTuple):
 
 
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
-    small = words <= 100
-    return {
-        "window": 2 if small else 5 if tokens < 200_000 else 10,
-        "dimensions": max(2, min(100, words // 4)),
-        "epochs": max(3, min(300, round(20 * (1e6 / tokens) ** 0.4))),
-        "learning_rate": 0.1 if method == "cbow" else 0.05,
-        "negative": 0 if small else 5,
-        "subsample": 0.0 if small else max(1e-4, min(1e-2, 100 / tokens)),
-        "vectors": "input",
-        "threads": 1 if tokens < 200_000 else CORES,
+    """Settings for a text of `tokens` words, `words` of them different.
+
+    Up to 100 different words get the textbook's form: the full softmax, a window of 2, no subsampling, W1,
+    and enough epochs for 200,000 examples (1,000 at most). Larger vocabularies get 5 negatives, a window
+    of 10 (5 below 200,000 tokens), subsampling at 100 / tokens (kept between 0.00005 and 0.003), and 16
+    epochs at a million tokens, falling with the fifth root of the size. Their vectors are the mean of W1
+    and W2, except that skip-gram does better with W1 alone from five million tokens on.
+    There is a dimension for every three different words, from 2 to 100.
+    """
+    tokens = max(tokens, 1)
+    values = {
+        "dimensions": min(max(words // 3, 2), 100),
+        "learning_rate": 0.075 if method == "cbow" else 0.05,
+        "threads": automatic_threads(tokens),
+    }
+    if words <= 100:
+        epochs = min(max(200_000 // tokens, 1), 1000)
+        return values | {"window": 2, "epochs": epochs, "negative": 0, "subsample": 0.0, "vectors": "input"}
+    return values | {
+        "window": 5 if tokens < 200_000 else 10,
+        "epochs": round(16 * (1e6 / tokens) ** 0.2),
+        "negative": 5,
+        "subsample": rounded(min(max(100 / tokens, 5e-5), 3e-3)),
+        "vectors": "input" if method == "skipgram" and tokens >= 5_000_000 else "mean",
     }
 
 

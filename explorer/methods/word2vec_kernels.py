@@ -163,7 +163,7 @@ def _errors(scores: Any, true: int, counted: int) -> Any:
 
 @inlined
 def _labels(targets: Any, word: int, group: int) -> tuple[int, int, int]:
-    """Bits for the true word and for the targets that count, and their number. Noise is never the true word."""
+    """Bits for the true word and the targets that count, and their number. The true word is no noise."""
     true = counted = count = int(group == 0)
     for place in range(GROUP):
         counted |= (targets[place] != word) << place
