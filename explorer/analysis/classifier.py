@@ -39,14 +39,6 @@ class Classifier:
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
-    def prepare(self) -> Steps[None]:
-        """Builds `index` in short steps. In one, it would hold up a window for a tenth of a second."""
-        index: dict[str, int] = {}
-        for start, stop in spans(len(self.words), 20_000):
-            index.update(zip(self.words[start:stop], range(start, stop), strict=True))
-            yield Progress(1)
-        vars(self)["index"] = index
-
     @cached_property
     def class_words(self) -> Ints:
         return self.word_counts.sum(axis=1, dtype=np.int64)

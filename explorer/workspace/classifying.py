@@ -186,5 +186,5 @@ def _words_key(run: Run) -> Hashable:
 def _trained(run: Run, label_column: str) -> Steps[Classifier]:
     settings = run.settings.change(label_column=label_column) if label_column else run.settings
     classifier = yield from naive_bayes.train_classifier(needed(run.documents), needed(run.tokens), settings)
-    yield from classifier.prepare()
+    classifier.numbers(classifier.words[:1])  # builds the index, which the first keystroke would wait for
     return classifier

@@ -29,10 +29,10 @@ class ClassifierPage(View):
         tiles = (
             (
                 self.accuracy,
-                tr("right on unseen documents"),
+                tr("right on unseen documents (mean of 5 tests)"),
                 tr("The mean accuracy over five held-out folds."),
             ),
-            (self.baseline, tr("by always guessing the commonest"), tr("The accuracy to beat (baseline).")),
+            (self.baseline, tr("by guessing the commonest"), tr("The accuracy to beat (baseline).")),
         )
         scores = kit.box(
             kit.row(
@@ -100,7 +100,7 @@ class ClassifierPage(View):
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         report = kit.column(
-            kit.row(4, scores, None, colour, classify),
+            kit.row(12, scores, None, colour, classify),
             body,
             kit.row(self.caption, margins=(12, 0, 0, 0)),
             margins=(4, 8, 16, 4),

@@ -37,7 +37,7 @@ class WordPushes(PaintedList):
     """Rows are the name, then the log probability under each class shown. The first is the prior."""
 
     def __init__(self) -> None:
-        super().__init__(tr("Each word's push"), (), fitted=False)
+        super().__init__(tr("Each word's push"), (tr("word"),), fitted=False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.content.tip = lambda row, _: self._tip(row)
         self.working: Working | None = None
