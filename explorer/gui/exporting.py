@@ -19,6 +19,7 @@ from explorer.plots import theme
 from explorer.storage import vector_writers
 from explorer.workspace import sheets
 from explorer.workspace.state import Notice
+from explorer.workspace.titles import titles
 from explorer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -39,12 +40,20 @@ def _export(
 
 def _picture(window: "Window", for_print: bool) -> "Picture | None":
     from explorer.gui.picturing import picture_of
-    from explorer.plots.pictures import PRINT, SLIDE
+    from explorer.plots.pictures import PRINT, SLIDE, heading
 
     workspace = window.workspace
+    title, subtitle = heading(needed(workspace.model))
+    if workspace.tab == "compare" and (pair := workspace.comparing.pair):
+        first, second = titles(pair)
+        title = tr("{first} compared with {second}", first=first, second=second)
+        mapped = {0.0: first, 1.0: second}.get(workspace.comparing.choice.blend)
+        subtitle = tr("Map: {name}", name=mapped) if mapped else ""
+    elif workspace.tab == "documents":
+        title, subtitle = needed(workspace.run).recipe.source.name, ""
     try:
         tab = needed(window.desk).tabs[workspace.tab]
-        return picture_of(tab, needed(workspace.model), PRINT if for_print else SLIDE)
+        return picture_of(tab, PRINT if for_print else SLIDE, title, subtitle)
     except ExplorerError as error:
         workspace.report(error)
         return None

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 
 from explorer.core.language import tr
 from explorer.core.progress import Progress, Steps
@@ -90,7 +91,7 @@ class Picture:
 def heading(model: Model) -> tuple[str, str]:
     """A title, and a line on what is shown."""
     run = model.run
-    words = tr("{count:,} words", count=len(run.embedding.words)) if run.embedding else ""
+    words = tr("{count:,} different words", count=len(run.embedding.words)) if run.embedding else ""
     if run.imported:
         return model.title, words
     subset = run.recipe.subset.title if run.recipe.subset else ""
@@ -163,7 +164,8 @@ def _as_svg(picture: Picture) -> bytes:
         None, bytes({*range(32)} - {9, 10, 13})
     )  # XML forbids these.
     # Another computer may lack this one's font, and would fall back on a serif.
-    return re.sub(rb'( font-family="[^"<]*)"', rb'\1, sans-serif"', text)
+    family = escape(f"'{QFontInfo(theme.font(theme.TEXT)).family()}', sans-serif", quote=False)
+    return re.sub(rb'(?<= font-family=")[^"<]*(?=")', lambda _: family.encode(), text)
 
 
 def _as_pdf(picture: Picture) -> bytes:

@@ -32,13 +32,11 @@ def write_web_map(path: Path, request: Request, title: str, subtitle: str) -> St
     shown = np.array(list(dict.fromkeys([*scene.pinned, *in_order.tolist()])), np.int64)
     units = unit_rows(scene.embedding.vectors[shown])
     top = max(min(NEIGHBOURS, len(shown) - 1), 0)
-    nearest, cosines = np.zeros((len(shown), 0), np.int32), np.zeros((len(shown), 0), np.float32)
-    if top:
-        nearest, cosines = yield from part(nearest_of_each(units, units, top), 0, 0.8)
+    nearest, cosines = yield from part(nearest_of_each(units, units, max(top, 1)), 0, 0.8)
     rows = []
     for start, stop in spans(len(shown), 2000):
         piece = slice(start, stop)
-        rows.append(_as_script(_rows(scene, shown[piece], nearest[piece], cosines[piece]))[1:-1])
+        rows.append(_as_script(_rows(scene, shown[piece], nearest[piece, :top], cosines[piece, :top]))[1:-1])
         yield Progress(0.8 + 0.2 * stop / len(shown))
 
     note = tr("Words used in similar ways lie close together. Drag, scroll, and click a word.")

@@ -113,8 +113,9 @@ def _model(folder: _Folder, run: Run, atlas: Atlas | None, source: int) -> schem
         chosen=run.recipe.settings,
         resolved=Settings(**run.settings.model_dump()),
         notes=run.file_notes,
-        tokens=tokens
-        and schema.TokensPart(
+        tokens=None
+        if tokens is None
+        else schema.TokensPart(
             words=folder.items("tokens/words", tokens.words),
             ids=folder.array("tokens/ids", tokens.ids, np.int32),
             offsets=folder.array("tokens/offsets", tokens.offsets, np.uint32),
@@ -125,15 +126,16 @@ def _model(folder: _Folder, run: Run, atlas: Atlas | None, source: int) -> schem
         vectors=folder.array("vectors", embedding.vectors),
         counts=folder.optional("counts", embedding.counts, np.int64),
         partial=embedding.partial,
-        spectrum=spectrum
-        and schema.SpectrumPart(
+        spectrum=None
+        if spectrum is None
+        else schema.SpectrumPart(
             left=folder.array("svd/left", spectrum.left),
             values=folder.array("svd/values", spectrum.values, np.float64),
             energy=spectrum.energy,
         ),
-        weights=run.trained and _weights(folder / "weights", run.trained.weights),
+        weights=_weights(folder / "weights", run.trained.weights) if run.trained else None,
         diverged=bool(run.trained and run.trained.diverged),
-        film=run.film and _film(folder / "film", run.film),
+        film=_film(folder / "film", run.film) if run.film else None,
         map=_map(folder / "map", atlas) if atlas and settled else None,
     )
 
@@ -177,7 +179,7 @@ def _map(folder: _Folder, atlas: Atlas) -> schema.MapPart:
         neighbours=folder.array("neighbours", atlas.layout.neighbours, np.int32),
         telling=folder.array("telling", atlas.telling, np.float64),
         faithfulness=needed(atlas.faithfulness),
-        regions=atlas.regions and _regions(folder, atlas.regions),
+        regions=_regions(folder, atlas.regions) if atlas.regions else None,
     )
 
 

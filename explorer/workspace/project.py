@@ -105,6 +105,7 @@ class Project:
             pairs=workspace.pairs,
             saved_views=workspace.saved_views,
             comparison=workspace.comparing.choice,
+            documents=workspace.classifying.view,
         )
         classifier, documents = workspace.classifying.classifier, workspace.run and workspace.run.documents
         fits = classifier and documents and len(classifier.labels) == len(documents)
@@ -210,7 +211,7 @@ class Project:
         workspace.show_tab(session.tab, session.page)
         workspace.matrices, workspace.pairs = session.matrices, session.pairs
         workspace.saved_views, workspace.comparing.choice = session.saved_views, session.comparison
-        if snapshot.classifier:
-            workspace.classifying.restore(*snapshot.classifier)
+        workspace.classifying.restore(*snapshot.classifier or (None, None))
+        workspace.classifying.view = session.documents
         self._uncounted = WeakSet(model for model in snapshot.models if model.run.corpus)
         workspace.changed(~Change.NOTHING)

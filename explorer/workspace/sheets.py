@@ -59,7 +59,7 @@ def write_neighbours(path: Path, embedding: Embedding, focus: Focus) -> Steps[No
         rows: list[Row] = [(str(focus.expression), rank, *found) for rank, found in enumerate(answers, 1)]
     elif focus.words:
         rows, top = [], _NEIGHBOURS_OF_ONE if len(chosen) == 1 else NEIGHBOURS
-        for place, word in enumerate(chosen):
+        for place, word in enumerate(chosen.tolist()):
             nearest = nearest_to_word(embedding, word, top)
             rows += [(words[word], rank, *found) for rank, found in enumerate(nearest, 1)]
             yield Progress(0.9 * place / len(chosen))

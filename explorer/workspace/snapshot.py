@@ -13,6 +13,7 @@ from explorer.core.progress import Steps
 from explorer.storage.archive import Damaged, as_json, require
 from explorer.storage.project_reader import damaged, read_project
 from explorer.storage.project_writer import Contents, write_project
+from explorer.workspace.classifying import DocumentsView
 from explorer.workspace.comparing import Choice
 from explorer.workspace.reviving import with_settings_held
 from explorer.workspace.scene import Request
@@ -51,6 +52,7 @@ class Session(BaseModel):
     pairs: tuple[tuple[str, str], ...] = ()
     saved_views: tuple[SavedView, ...] = ()
     comparison: Choice = Choice()
+    documents: DocumentsView = DocumentsView()
 
 
 class _Stored(Session):
@@ -88,7 +90,8 @@ def save(path: Path, snapshot: Snapshot, with_text: bool = True) -> Steps[None]:
         }
         for model in snapshot.models
     ]
-    session = snapshot.session.model_dump() | {"models": labels}
+    # What was typed in the Documents tab is text too.
+    session = snapshot.session.model_dump(exclude=None if with_text else {"documents"}) | {"models": labels}
     results = [(model.run, model.atlas) for model in snapshot.models]
     return write_project(path, Contents(results, snapshot.classifier, session), with_text)
 
@@ -112,7 +115,11 @@ def load(path: Path) -> Steps[Snapshot]:
     count = _region_count(models[session.current])
     view = replace(session.map, only_regions=tuple(each for each in session.map.only_regions if each < count))
     focus = session.focus if (session.focus.region or 0) < count else replace(session.focus, region=None)
-    return Snapshot(models, session.model_copy(update={"map": view, "focus": focus}), contents.classifier)
+    text = models[session.current].run.documents
+    last = len(text) - 1 if text else 0
+    documents = replace(session.documents, document=min(session.documents.document, last))
+    fitted = session.model_copy(update={"map": view, "focus": focus, "documents": documents})
+    return Snapshot(models, fitted, contents.classifier)
 
 
 def _region_count(model: Model) -> int:
@@ -123,6 +130,8 @@ def _region_count(model: Model) -> int:
 def _check(session: Session, models: int) -> None:
     choice = session.comparison
     require(session.current < models, "current")
+    typed = session.documents
+    require(0 <= typed.alpha < 1e6 and min((typed.document, *(typed.cell or ()))) >= 0, "documents")
     require(min(choice.first, choice.second) >= 0 and 0 <= choice.blend <= 1, "comparison")
     for focus, view in (
         (session.focus, session.map),
