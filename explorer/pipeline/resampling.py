@@ -40,7 +40,12 @@ class Resample:
 
 def can_resample(run: Run) -> bool:
     finished = run.embedding is not None and not (run.embedding.partial or run.preview)
-    return finished and run.corpus is not None and len(run.corpus.words) >= _FEWEST_WORDS
+    return (
+        finished
+        and run.tokens is not None
+        and run.corpus is not None
+        and len(run.corpus.words) >= _FEWEST_WORDS
+    )
 
 
 def train_on_resamples(run: Run) -> Steps[tuple[Resample, ...]]:

@@ -23,8 +23,8 @@ def run_recipe(
 ) -> Steps[Run]:
     """Works until the run has the result named `until`. Snapshots are `Run`s.
 
-    With a `watch`, someone is looking: the counts are made whatever the method, training is filmed, and Korean
-    text gets a quick first map.
+    With a `watch`, someone is looking: the counts are made whatever the method, training is filmed, and
+    Korean text gets a quick first map.
     """
     runner = _Runner(recipe, cache or StageCache(0), watch)
     if recipe.source.paths and is_vector_file(recipe.source.paths):

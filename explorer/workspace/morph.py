@@ -87,14 +87,14 @@ def _plain_scene(changes: Changes, maps: tuple[Floats, Floats]) -> Scene:
     weight = np.log(frequencies(embedding))
     sizes = np.clip((weight - weight[judged - 1]) / max(np.ptp(weight[:judged]), 3), 0, 1).astype(np.float32)
     # The floor stops two nearly equal models from being painted as if they were far apart.
-    share = np.minimum(changes.scores / max(np.percentile(changes.scores, 99.5), 0.1), 1)
+    share = np.minimum(changes.scores / max(float(np.percentile(changes.scores, 99.5)), 0.1), 1)
     colours = np.zeros(len(weight), int)
-    colours[:judged] = np.rint(255 * share**1.5)
+    colours[:judged] = np.rint(255 * share**2)
     telling = telling_scores(embedding, by_vectors=False)[:judged]
     telling[changes.ranking(_LABELLED_FIRST)] += 100
     both = np.concatenate([points[:judged] for points in maps])
     low, high = both.min(axis=0), both.max(axis=0)
     margin = np.maximum((high - low) * (0.12 if judged < 200 else 0.02), 0.05)
-    left, bottom, right, top = *(low - margin).tolist(), *(high + margin).tolist()
+    left, bottom, right, top = np.concatenate([low - margin, high + margin]).tolist()
     order = np.argsort(-telling, kind="stable")
     return Scene(embedding, "clusters", maps[0], sizes, colours, order, (left, bottom, right, top))

@@ -1,16 +1,18 @@
 """The Compare tab's list of changed words, and one model's side of the selected word."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from explorer.analysis.neighbours import Scored
+from explorer.analysis.typical_uses import typical_first
 from explorer.core.language import tr
 from explorer.gui.lists import PaintedList, Row, write
 from explorer.gui.views.page import inset
-from explorer.gui.views.sentences import Sentences
+from explorer.gui.views.sentences import PAGE, Sentences
 from explorer.gui.widgets import Chips
 from explorer.pipeline.recipe import Run
 from explorer.plots import theme
@@ -33,7 +35,7 @@ class ShiftList(PaintedList):
     @staticmethod
     def _tip(row: Row, _: int) -> str:
         return tr(
-            "“{word}” is near {first} in the first model, and near {second} in the second (change {change:.2f}).",
+            "“{word}” is near {first} in the first model, and {second} in the second (change {change:.2f}).",
             word=row[0],
             change=row[1],
             first=row[2],
@@ -42,9 +44,16 @@ class ShiftList(PaintedList):
 
     def mark(self, word: str) -> None:
         self.marked = next((place for place, row in enumerate(self.rows) if row[0] == word), -1)
+        self._reveal()
+        self.viewport().update()
+
+    def _reveal(self) -> None:
         if self.marked >= 0:
             self.scrollTo(self.content.index(self.marked, 0))
-        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._reveal()  # the drawer of sentences may have opened over it
 
     def paint_row(self, painter: QPainter, box: QRect, row: int, hovered: bool) -> None:
         colours, (word, change, left, joined) = theme.current(), self.rows[row]
@@ -70,6 +79,7 @@ class Side(Sentences):
     def __init__(self, workspace: Workspace, picked: Callable[[str], object]) -> None:
         super().__init__(workspace)
         self.neighbours = Chips(picked)
+        self.neighbours.setMinimumHeight(3 * theme.ROW + 8)  # so that both sides' sentences start level
         self.shared: set[str] = set()
         column = self.layout()
         assert isinstance(column, QBoxLayout)
@@ -89,7 +99,10 @@ class Side(Sentences):
         marked = f"background: {colours.accent}; color: {colours.on_accent};"
         for other in shared & self.neighbours.buttons.keys():
             self.neighbours.buttons[other].setStyleSheet(f'QPushButton[kind="chip"] {{ {marked} }}')
-        if nearest:
+        if nearest and run.tokens and run.corpus and run.embedding:
+            find = partial(typical_first, run.tokens, run.corpus, run.embedding, word, PAGE)
+            self.show_found(run, (run.embedding, word), find)
+        elif nearest:
             self.show_uses(run, word)
         else:
             self._subject = None

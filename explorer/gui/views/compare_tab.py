@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QStackedWidget
 
 from explorer.analysis.neighbours import Scored, nearest_to_word
 from explorer.core.embedding import Embedding
 from explorer.core.errors import ExplorerError
-from explorer.core.language import tr, tr_count
+from explorer.core.language import tr
 from explorer.gui import dialogs, kit
 from explorer.gui.views.compare_parts import ShiftList, Side
 from explorer.gui.views.model_list import ask_how_to_split
-from explorer.gui.views.page import section
+from explorer.gui.views.page import inset
 from explorer.gui.views.view import View
 from explorer.gui.widgets import EmptyState
 from explorer.pipeline.recipe import Run
-from explorer.plots import kernels, theme
+from explorer.plots import kernels
 from explorer.plots.word_map import WordMap
 from explorer.workspace import shelf
 from explorer.workspace.comparing import COMPARE
@@ -51,7 +51,10 @@ class CompareTab(View):
         ]
         for picker in self.pickers:
             picker.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_NOTCHES, singleStep=5, pageStep=_NOTCHES)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_NOTCHES)
+        self.slider.setSingleStep(_NOTCHES // 10)
+        self.slider.setPageStep(_NOTCHES)
         kit.describe(self.slider, tr("Morph"), tr("Slide to turn the first model's map into the second's."))
         self.slider.valueChanged.connect(lambda notch: comparing.set_blend(notch / _NOTCHES))
         bar = kit.row(self.pickers[0], self.slider, self.pickers[1], gap=12, margins=(16, 8, 16, 4))
@@ -70,9 +73,9 @@ class CompareTab(View):
         kit.column(None, kit.row(None, self.whole_map), margins=4, on=self.map)
         self.shifts = ShiftList(self._pick)
         self.guard = kit.label(kind="small", wrap=True)
-        self.guard.setContentsMargins(theme.GAP, 0, 0, 0)
-        ranking = section(tr("Changed most"), self.guard, self.shifts)
-        ranking.setFixedWidth(232)
+        heading = inset(kit.label(tr("Changed most"), "strong"), self.guard, gap=0)
+        ranking = kit.box(kit.column(heading, self.shifts, gap=4))
+        ranking.setFixedWidth(248)
         self.caption = kit.label(kind="small", wrap=True)
         self.caption.setContentsMargins(16, 2, 16, 6)
         self.sides = (Side(workspace, self._pick), Side(workspace, self._pick))
@@ -182,7 +185,7 @@ class CompareTab(View):
         self.caption.setText(_caption(comparison, word, len(shared) if all(nearest) else None))
         self._stack.setCurrentWidget(self._body)
         self._draw(comparison, focus)
-        QTimer.singleShot(0, self, partial(self.shifts.mark, word))  # once the drawer has taken its room
+        self.shifts.mark(word)
 
     def _draw(self, comparison: Comparison, focus: Focus) -> None:
         before, self._blend = self._blend, self.workspace.comparing.choice.blend
@@ -201,21 +204,22 @@ def _guard(comparison: Comparison) -> str:
     if not comparison.shifts:
         return tr("Every word keeps the same company in both models.")
     if changes.fewest_uses >= 20:
-        return tr("Of the words used {uses} times or more in each.", uses=changes.fewest_uses)
+        return tr("Words with {uses} or more uses in each", uses=changes.fewest_uses)
     if changes.fewest_uses:
         return tr("There is so little text that chance explains much of this.")
-    return tr("Of the {count:,} commonest shared words.", count=len(changes.scores))
+    return tr("The {count:,} commonest shared words", count=len(changes.scores))
 
 
 def _caption(comparison: Comparison, word: str, overlap: int | None) -> str:
     if word and overlap is not None:
-        if not overlap:
-            return tr("None of the nearest words to “{word}” is the same in both models.", word=word)
-        return tr_count(
-            "One of the nearest words to “{word}” is the same in both models. It is highlighted below.",
-            "{n} of the nearest words to “{word}” are the same in both models. They are highlighted below.",
-            overlap,
-            word=word,
+        return (
+            tr(
+                "The models agree on {count} of the nearest words to “{word}”, highlighted below.",
+                count=overlap,
+                word=word,
+            )
+            if overlap
+            else tr("The models agree on none of the nearest words to “{word}”.", word=word)
         )
     return tr(
         "Drag the slider: words that travel far have changed company. "

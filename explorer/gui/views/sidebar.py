@@ -107,7 +107,9 @@ class Sidebar(View):
         )
         self.more_form.hide()
         methods = kit.column(kit.label(tr("Method"), "strong"), 4, *self.methods.values(), gap=0)
-        self._settings = kit.box(kit.column(methods, 4, self.form, self.more, self.more_form))
+        # The methods' titles may run into the margin, which they need once there is a scroll bar.
+        forms = kit.column(self.form, self.more, self.more_form, margins=(0, 0, theme.GAP, 0))
+        self._settings = kit.box(kit.column(methods, 4, forms))
         self.update_button = kit.button(
             tr("Update"), workspace.update, tr("Make the vectors with these settings."), "primary"
         )
@@ -115,8 +117,8 @@ class Sidebar(View):
         text = kit.column(
             self.name, self.part, self.summary, kit.row(details, self.whole_text, None, gap=12), gap=2
         )
-        upper = kit.column(text, self._settings, gap=16, margins=(theme.GAP, 0, 4, 0))
-        content = kit.column(upper, self.models, None, margins=(theme.GAP, 12, theme.GAP, 12))
+        upper = kit.column(text, self._settings, gap=16, margins=(theme.GAP, 0, 0, 0))
+        content = kit.column(upper, self.models, None, margins=(theme.GAP, 12, 4, 12))
         kit.column(kit.scrolling(kit.box(content)), self._footer, gap=0, on=self)
 
     def _choose_method(self, method: str, *_: object) -> None:

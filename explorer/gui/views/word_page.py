@@ -19,6 +19,7 @@ from explorer.pipeline.recipe import Run
 from explorer.pipeline.resampling import times_near
 from explorer.workspace.scene import NEIGHBOURS
 from explorer.workspace.state import Change, Focus
+from explorer.workspace.titles import titles
 from explorer.workspace.workspace import Workspace
 
 Found = tuple[list[Scored], list[Scored] | None, Counter[str] | None]
@@ -26,7 +27,7 @@ Found = tuple[list[Scored], list[Scored] | None, Counter[str] | None]
 
 
 class WordPage(Page):
-    watches = Page.watches | Change.MAP | Change.COMPARISON
+    watches = Page.watches | Change.MAP | Change.MODELS | Change.COMPARISON
     kinds = ("word",)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -50,7 +51,7 @@ class WordPage(Page):
         for toggle in self._toggles.values():
             toggle.setCheckable(True)
             self.tools.addWidget(toggle)
-        self._basis = "vectors"
+        self._basis, self._checking = "vectors", False
         self.basis = Segments(
             {
                 "counts": (
@@ -73,6 +74,12 @@ class WordPage(Page):
         self.body.addWidget(section(tr("Nearest words"), inset(self.basis), self.nearest, self.trust))
         self.body.addWidget(self._company)
         self.body.addWidget(self.sentences)
+
+    def notify(self, changes: Change = Change.NOTHING) -> None:
+        # Of all that comparing does, such as moving its slider, only the check of neighbours matters here.
+        was_checking, self._checking = self._checking, self.workspace.comparing.is_checking_neighbours
+        changes &= ~Change.COMPARISON
+        super().notify(changes if self._checking == was_checking else changes | Change.COMPARISON)
 
     def _toggle(self, listed_in: str) -> None:
         self.workspace.map.toggle(listed_in, self.workspace.focus.words[0])
@@ -108,6 +115,9 @@ class WordPage(Page):
         uses = int(embedding.counts[number]) if embedding.counts is not None else 0
         rank = tr("number {rank:,} of {total:,}", rank=number + 1, total=len(words))
         self._uses = tr_count("1 use", "{n:,} uses", uses) if uses else rank
+        models = self.workspace.models
+        if len(models) > 1 and self.workspace.model in models:
+            self._uses += f" · {titles(models)[models.index(self.workspace.model)]}"
         return find
 
     def answer(self, found: Found) -> None:
