@@ -29,9 +29,19 @@ class StageCache:
             while spare and sum(size for _, size in self._entries.values()) > self._most_bytes:
                 del self._entries[spare.pop(0)]
 
+    def keep_sources(self, sources: Collection[str]) -> None:
+        """Drops the results of every other source. Once closed, a source is never asked for again."""
+        with self._lock:
+            for key in [key for key in self._entries if not _mentions(key, sources)]:
+                del self._entries[key]
+
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
+
+
+def _mentions(key: Hashable, sources: Collection[str]) -> bool:
+    return any(_mentions(part, sources) for part in key) if isinstance(key, tuple) else key in sources
 
 
 def _size(value: Any) -> int:

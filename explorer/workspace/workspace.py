@@ -262,6 +262,7 @@ class Workspace:
         if self.model:
             self.model.run = run
         self._settled = None
+        self.cache.keep_sources({model.run.recipe.source.key for model in self.models})
         self.map.ensure_layout()
         self.changed(Change.MODEL | Change.MODELS | Change.DRAFT | Change.PLAYBACK)
         notes = notes_on(run)

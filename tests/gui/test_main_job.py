@@ -274,3 +274,24 @@ def test_changing_the_theme_keeps_the_work(driver):
     assert (
         driver.page.title.text() == "you" and driver.map.grab().toImage().pixelColor(2, 60).lightness() < 40
     )
+
+
+def test_each_kind_of_control_changes_its_setting(driver):
+    opening.open_text(driver.workspace, "The otter swims. The heron waits, and the otter dives.")
+    driver.settle()
+    driver.click("More settings")
+    rows = driver.window.desk.sidebar.more_form.rows
+    rows["lowercase"].control.click()
+    rows["weighting"].control.activated.emit(0)
+    rows["seed"].control.setValue(7)
+    for typed in ("0,25", "many"):
+        rows["power"].control.selectAll()
+        QTest.keyClicks(rows["power"].control, typed + "\r")
+        driver.settle()
+    assert driver.workspace.run.recipe.settings.chosen() == {
+        "lowercase": False,
+        "weighting": "flat",
+        "seed": 7,
+        "power": 0.25,
+    }
+    assert "cannot be many" in driver.window.banner.headline.text() and rows["power"].control.text() == "0.25"

@@ -64,7 +64,7 @@ class SettingRow(QWidget):
             return kit.combo(title, {value: tr(text) for value, text in options.items()}, changed)
         if kind is bool:
             tick = QCheckBox(title)
-            tick.clicked.connect(changed)
+            tick.clicked.connect(lambda: changed(tick.isChecked()))
             return tick
         if kind is int:
             low, high = bounds(name) or (0, 0)
