@@ -17,6 +17,8 @@ from explorer.core.progress import Progress, Steps, part
 from explorer.core.settings import Settings
 from explorer.text.bag_of_words import count_words, not_stopped
 from explorer.text.readers.source import in_order
+from explorer.text.readers.tables.labels import LABEL_NAME, one_spelling
+from explorer.text.readers.tables.table import FILE_COLUMNS
 from explorer.text.vocabulary import stop_words
 
 FOLDS = 5
@@ -81,10 +83,16 @@ def cautions(classifier: Classifier) -> list[str]:
     return said
 
 
+def label_columns(documents: Documents) -> list[str]:
+    """The columns that are worth offering."""
+    return [name for name in documents.metadata if name != "file" or len(documents.files) > 1]
+
+
 def _label_column(documents: Documents, settings: Settings) -> str:
-    wanted = settings.label_column or documents.label_column
-    names = list(documents.metadata)
-    if wanted in names:
+    names = label_columns(documents)
+    # The readers propose no column with very many values, but one that is called “label” is meant as one.
+    wanted = settings.label_column or documents.label_column or next(filter(LABEL_NAME.fullmatch, names), "")
+    if wanted in documents.metadata:
         return wanted
     # The readers have already found a column that was given by its number, or in another case.
     found = documents.label_column
@@ -101,6 +109,8 @@ def _label_column(documents: Documents, settings: Settings) -> str:
 
 def _classes(documents: Documents, column: str) -> tuple[list[str], Ints]:
     values = documents.metadata[column]
+    if column not in (documents.label_column, *FILE_COLUMNS):
+        values = one_spelling(list(values))  # as the readers have done for their own choice
     names = {value: unicodedata.normalize("NFC", value.strip()) for value in set(values)}
     distinct = set(names.values()) - {""}
     hint = tr("Choose a label column with a few values that each describe many documents.")

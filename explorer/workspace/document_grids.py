@@ -41,6 +41,15 @@ class DocumentTable:
     by_sentence: bool
     """The text is one document, so its sentences stand in for documents."""
 
+    def heaviest(self, document: int, most: int) -> str:
+        """The largest cells of a row, most of which may lie far out of view."""
+        matrix = self.bag.matrix
+        cells = slice(matrix.indptr[document], matrix.indptr[document + 1])
+        columns, values = matrix.indices[cells], matrix.data[cells]
+        digits = 2 if self.bag.weighting == "tfidf" else 0
+        largest = np.argsort(-values, kind="stable")[:most]
+        return " · ".join(f"{self.bag.words[columns[at]]} {values[at]:,.{digits}f}" for at in largest)
+
     def reading(self, row: int, column: int) -> str:
         """One cell, in words."""
         value, word = self.grid.value(row, column), self.grid.column_name(column)
@@ -99,8 +108,8 @@ def _sentences_as_documents(documents: Documents, tokens: Tokens) -> tuple[Docum
 def confusion_grid(classifier: Classifier) -> Grid:
     counts, names = classifier.confusion.astype(np.float64), classifier.classes
     every, title = np.arange(len(names)), tr("True class (rows) × verdict (columns)")
-    ends = (tr("none"), tr("many"))
-    return Grid("confusion", title, counts, every, every, names, names, "log", counts.max(), ends)
+    top, ends = float(np.percentile(counts[counts > 0], 98)), (tr("none"), tr("many"))
+    return Grid("confusion", title, counts, every, every, names, names, "linear", top, ends)
 
 
 def commonest_mistake(classifier: Classifier) -> tuple[int, int]:

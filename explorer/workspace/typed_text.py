@@ -15,6 +15,7 @@ from explorer.core.progress import finish
 from explorer.core.settings import Settings
 from explorer.text import korean
 from explorer.text.tokenise import tokenise
+from explorer.text.vocabulary import stop_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +95,24 @@ def wipe_out_example(classifier: Classifier) -> str | None:
     return None
 
 
-def near_words_example(embedding: Embedding, suggestions: tuple[str, ...]) -> tuple[str, str]:
-    """A few words, and the nearest other word to each: alike in use, with no word in common."""
-    suggested = [embedding.index[word] for word in suggestions if word in embedding.index]
-    usable = np.flatnonzero(embedding.usable)
-    chosen = suggested or usable[len(usable) // 50 :][: min(4, len(usable) // 2)].tolist()
-    first = [embedding.words[number] for number in chosen]
+def near_words_example(embedding: Embedding) -> tuple[str, str]:
+    """A few common words, and the nearest other word to each: alike in use, with no word in common."""
+    stopped = stop_words(Settings(stop_list="both"))
+
+    def is_plain(word: str) -> bool:
+        return word.isalpha() and len(word.encode()) > 3 and word.lower() not in stopped
+
+    common = [number for number, word in enumerate(embedding.words[:2000]) if is_plain(word)]
+    pairs = [
+        (cosine, embedding.words[number], word)
+        for number in common[:40]
+        for word, cosine in nearest_to_word(embedding, number, 3)
+        if is_plain(word)
+    ]
+    first: list[str] = []
     second: list[str] = []
-    for number in chosen:
-        near = (word for word, _ in nearest_to_word(embedding, number, 10))
-        second += [word for word in near if word not in first + second][:1]
+    for _, word, near in sorted(pairs, reverse=True):
+        if len(first) < 4 and {word, near}.isdisjoint(first + second):
+            first.append(word)
+            second.append(near)
     return " ".join(first), " ".join(second)

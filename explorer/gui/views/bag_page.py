@@ -57,6 +57,7 @@ class BagPage(View):
         self._kind, self.source = kit.label(kind="strong"), OneLine(kind="small")
         self.reader = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.reader.setAccessibleName(tr("The chosen document"))
+        self.heaviest = OneLine(kind="small")
         self.similar = DocumentList(tr("Most alike"), lambda number: change(document=number))
         self.every = DocumentList(tr("All documents"), lambda number: change(document=number))
         self._none_alike = kit.label(tr("No other document shares a word with this one."), "secondary", True)
@@ -85,10 +86,14 @@ class BagPage(View):
             widget.setObjectName(name)
 
         side = kit.column(
-            kit.row(self._kind, self.number, self.source), self.reader, self.listed, self._lists
+            kit.row(self._kind, self.number, self.source),
+            self.reader,
+            self.heaviest,
+            self.listed,
+            self._lists,
         )
         side.setStretch(1, 2)
-        side.setStretch(3, 3)
+        side.setStretch(4, 3)
         left = kit.column(kit.row(12, self.weighting, self.stop_words, None, zoom), self._picture, gap=4)
         body = kit.row(left, kit.box(side), margins=(4, 8, 16, 0))
         body.setStretch(0, 5)
@@ -156,6 +161,7 @@ class BagPage(View):
         )
         cut = documents.starts[document + 1] - documents.starts[document] > _READ_BYTES + 1
         self.reader.setPlainText(documents.text(document, _READ_BYTES).strip() + " …" * bool(cut))
+        self.heaviest.setText(table.heaviest(document, 12))
         numbers, cosines = np.array(alike).reshape(-1, 2).T
         self.similar.show_documents(documents, numbers.astype(np.int64), cosines)
         self._none_alike.setVisible(not alike)

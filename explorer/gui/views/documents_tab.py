@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
+from explorer.analysis.naive_bayes import label_columns
 from explorer.core.language import language, tr
 from explorer.gui import dialogs, kit
 from explorer.gui.views.bag_page import BagPage
@@ -94,17 +95,14 @@ class DocumentsTab(View):
     def _offer_columns(self, wanted: bool) -> None:
         run, classifying = self.workspace.run, self.workspace.classifying
         documents = run.documents if run and run.tokens else None
-        columns = (
-            [name for name in documents.metadata if name != "file" or len(documents.files) > 1]
-            if documents
-            else []
-        )
+        columns = label_columns(documents) if documents else []
         self._labels.setVisible(wanted and bool(columns))
         if columns != self._columns:
             self._columns = columns
             kit.fill_combo(self.label_column, {name: name for name in columns})
         if documents:
-            kit.choose(self.label_column, classifying.view.label_column or documents.label_column)
+            learnt = classifying.classifier.label_column if classifying.classifier else documents.label_column
+            kit.choose(self.label_column, classifying.view.label_column or learnt)
 
     def _explain_emptiness(self, work: OnDemand[Any]) -> None:
         run = self.workspace.run

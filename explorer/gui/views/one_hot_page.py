@@ -76,12 +76,8 @@ class OneHotPage(View):
         self._set(first, " ".join(reversed(first.split())))
 
     def _near_words(self) -> None:
-        run, embedding = self.workspace.run, self.workspace.embedding
-        if run and embedding:
-            suggestions = run.recipe.source.suggestions
-            self.ask(
-                lambda: near_words_example(embedding, suggestions), lambda pair: self._set(*pair), "example"
-            )
+        if embedding := self.workspace.embedding:
+            self.ask(lambda: near_words_example(embedding), lambda pair: self._set(*pair), "example")
 
     def refresh(self, changes: Change) -> None:
         run, embedding = self.workspace.run, self.workspace.embedding

@@ -15,7 +15,7 @@ from explorer.storage.tables import LazyRows
 from explorer.workspace.typed_text import Working
 
 MOST_COLUMNS = 4
-_NAMES, _TOTALS = 124, 68
+_NAMES, _TOTALS, _ROOM_FOR_FRACTIONS = 124, 68, 170  # pixels
 
 
 def percent(share: float) -> str:
@@ -25,6 +25,10 @@ def percent(share: float) -> str:
 
 def _number(value: float) -> str:
     return f"{value:,.2f}".removesuffix(".00")
+
+
+def _roughly(share: float) -> str:
+    return f"{share:.2f}" if share >= 0.1 else tr("1 in {count:,.0f}", count=float(f"{1 / share:.2g}"))
 
 
 def _bar(painter: QPainter, box: QRectF, ink: str, opacity: float = 1) -> None:
@@ -38,7 +42,6 @@ class WordPushes(PaintedList):
 
     def __init__(self) -> None:
         super().__init__(tr("Each word's push"), (tr("word"),), fitted=False)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.content.tip = lambda row, _: self._tip(row)
         self.working: Working | None = None
         self.columns: list[int] = []
@@ -101,21 +104,17 @@ class WordPushes(PaintedList):
             if math.isinf(push):
                 _bar(painter, QRectF(cell.adjusted(-4, 2, 4, -2)), colours.danger_soft)
                 write(painter, cell, tr("never seen"), colours.danger, size=theme.SMALL)
-                if cell.width() >= 170:
+                if cell.width() >= _ROOM_FOR_FRACTIONS:
                     write(painter, cell, fraction, colours.danger, RIGHT, size=theme.SMALL)
                 continue
-            figures = 116 if cell.width() >= 170 else 52
+            figures = 116 if cell.width() >= _ROOM_FOR_FRACTIONS else 72
             reach = (cell.width() - figures) / 2
             middle, length = cell.left() + reach, reach * push / self._longest
             painter.fillRect(QRectF(middle, cell.top(), 1, cell.height()), theme.colour(colours.outline))
             ink = self.inks[column] if push > 0 else colours.outline
             _bar(painter, QRectF(middle + (push > 0), cell.center().y() - 4, length, 10), ink)
-            if cell.width() < 170:
-                fraction = (
-                    f"{above / below:.2g}"
-                    if above / below >= 0.001
-                    else f"{above / below:.0e}".replace("e-0", "e−")
-                )
+            if cell.width() < _ROOM_FOR_FRACTIONS:
+                fraction = _roughly(above / below)
             write(painter, cell, fraction, colours.secondary, RIGHT, size=theme.SMALL)
 
 
@@ -127,6 +126,7 @@ class Shares(QWidget):
         self._pushes = pushes
         self.setAccessibleName(tr("Probability of each class"))
         self.setFixedHeight(_TOTALS)
+        pushes.verticalScrollBar().rangeChanged.connect(lambda: self.update())  # the bar narrows the columns
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
