@@ -22,6 +22,7 @@ from explorer.core.parallel import spans
 from explorer.core.progress import Progress, Steps, part
 
 FEWEST_SHARED = 5
+ENOUGH_USES = 20
 _MOST_SHARED = 20_000
 _MOST_JUDGED = 5_000
 _ENOUGH_JUDGED = 30
@@ -87,6 +88,7 @@ def find_changes(first: Embedding, second: Embedding) -> Steps[Changes]:
     # Two kinds of word find new neighbours by chance alone: the rare, and those that fit any sentence.
     if uses is not None:
         scores = scores * uses[:judged] / (uses[:judged] + _HALF_TRUST)
+    scores = scores * [1 if any(map(str.isalpha, word)) else 0.3 for word in words[:judged]]  # figures, marks
     crowd = 0.1 / np.sqrt(len(words))  # words above this share of the text are mostly function words
     scores = scores * np.minimum(1, crowd / frequencies(one)[:judged])
     for model, own in zip(models, numbers, strict=True):
@@ -115,9 +117,10 @@ def _too_few(shared: int) -> ExplorerError:
 
 
 def _fewest_uses(uses: Ints) -> int:
-    """20, or lower in a text so small that hardly a word would pass."""
+    """Lower than usual in a text so small that hardly a word would pass."""
     return next(
-        (least for least in (20, 10, 5, 3, 2) if np.count_nonzero(uses >= least) >= _ENOUGH_JUDGED), 1
+        (least for least in (ENOUGH_USES, 10, 5, 3, 2) if np.count_nonzero(uses >= least) >= _ENOUGH_JUDGED),
+        1,
     )
 
 

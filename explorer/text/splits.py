@@ -14,6 +14,7 @@ from explorer.core.parallel import spans
 from explorer.core.progress import Progress, Steps, part
 
 _MOST_GROUPS = 100
+_MOST_NUMBERED_CLASSES = 20
 _MOST_STEPS = 50_000  # a column with more different numbers is a row number or a measurement
 _ROWS = 20_000  # between two chances to stop
 _NUMBER = re.compile(r"[-+]?\d{1,15}(\.\d+)?", re.ASCII)
@@ -93,7 +94,10 @@ def _column(documents: Documents, name: str) -> Steps[Column | None]:
         fitting = sorted(filter(pattern.fullmatch, sizes), key=order)
         if len(fitting) > 2 and len(fitting) >= int(0.9 * len(sizes)):
             ordered = {value: sizes[value] for value in fitting}
-            return Column(name, "numbers" if kind == "numbers" else "dates", ordered, counts)
+            column = Column(name, "numbers" if kind == "numbers" else "dates", ordered, counts)
+            # Classes that are merely numbered have no before and after.
+            if column.is_time or name != documents.label_column or len(sizes) > _MOST_NUMBERED_CLASSES:
+                return column
     # Files can be set against each other. A table's column that never repeats holds titles or names.
     repeats = len(sizes) < len(cells) or len(cells) == len(documents.files)
     if 2 <= len(sizes) <= _MOST_GROUPS and repeats:

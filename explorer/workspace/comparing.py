@@ -140,7 +140,7 @@ class Comparing:
         if self.choice is not known or not pair:  # as a project file has set it
             pair = self.pair or tuple(models[:2])
         if len(models) < 2:
-            self.choice = replace(self.choice, first=0, second=1)
+            self.choice = Choice()
             self._followed = (self.choice, ())
             return
         spare = [model for model in models if model not in pair]

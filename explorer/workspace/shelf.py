@@ -88,8 +88,8 @@ def halves_around(column: Column, cut: str) -> tuple[Subset, Subset] | None:
         names = tr("Before {time}", time=cut), tr("From {time} on", time=cut)
     else:
         names = (
-            tr("{column} under {number}", column=column.name, number=cut),
-            tr("{column} {number} or more", column=column.name, number=cut),
+            tr("{column} < {number}", column=column.name, number=cut),
+            tr("{column} ≥ {number}", column=column.name, number=cut),
         )
     return Subset(column.name, before, names[0]), Subset(column.name, after, names[1])
 
@@ -99,7 +99,7 @@ def halves_by_group(column: Column, one: str, other: str = "") -> tuple[Subset, 
 
     def title(value: str) -> str:
         says_enough = any(map(str.isalpha, value)) and value.lower() not in ("yes", "no", "true", "false")
-        return value if says_enough else tr("{column} {value}", column=column.name, value=value)
+        return value if says_enough else tr("{column} = {value}", column=column.name, value=value)
 
     rest = (other,) if other else tuple(value for value in column.sizes if value != one)
     second = title(other) if other else tr("All but {group}", group=title(one))

@@ -125,3 +125,8 @@ def test_only_columns_that_divide_are_offered():
     assert found["stars"].around("nan") is None
     assert found["day"].usual_cut() == "2021"
     assert found["day"].around("2021") == (("2019-05-02", "2020-11-30"), ("2021-01-09", "2021-03-01"))
+
+
+def test_numbered_classes_are_groups():
+    documents = Documents.of(["text"] * 6, "t", {"class": list("123123")}, "class")
+    assert [column.kind for column in finish(columns_to_split_by(documents))] == ["groups"]

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSizePolicy, QSlider, QStackedWidget
 
+from explorer.analysis.comparison import ENOUGH_USES
 from explorer.analysis.neighbours import Scored, nearest_to_word
 from explorer.core.embedding import Embedding
 from explorer.core.errors import ExplorerError
@@ -174,7 +175,7 @@ class CompareTab(View):
         if self._shown is None or self._shown[0] is not comparison:
             self.shifts.show_rows(comparison.shifts)
             self.shifts.scrollToTop()
-            self.guard.setText(_guard(comparison))
+            self.guard.setText(_guard(comparison, any(run.imported for run in runs)))
             self.map.show_scene(None)
             self.whole_map.hide()
         self._shown, self._near = (comparison, focus), [[other for other, _ in side] for side in nearest]
@@ -199,11 +200,13 @@ def _nearest(embedding: Embedding | None, focus: Focus) -> list[Scored]:
     return nearest_to_word(embedding, embedding.index[focus.words[0]], NEIGHBOURS)
 
 
-def _guard(comparison: Comparison) -> str:
+def _guard(comparison: Comparison, any_imported: bool) -> str:
     changes = comparison.changes
     if not comparison.shifts:
         return tr("Every word keeps the same company in both models.")
-    if changes.fewest_uses >= 20:
+    if changes.fewest_uses >= ENOUGH_USES and any_imported:
+        return tr("Words with {uses} or more uses in the text", uses=changes.fewest_uses)
+    if changes.fewest_uses >= ENOUGH_USES:
         return tr("Words with {uses} or more uses in each", uses=changes.fewest_uses)
     if changes.fewest_uses:
         return tr("There is so little text that chance explains much of this.")
