@@ -33,17 +33,22 @@ _HELPERS = [path for name in ("training*.py", "word2vec_*.py") for path in Path(
 _SOURCE_DIGEST = zlib.crc32(b"".join(path.read_bytes() for path in sorted(_HELPERS)))
 
 
+def _compile(function: Function, **options: Any) -> Function:
+    # Code that allocates nothing need not count references to arrays, which threads would fight over.
+    options |= {"error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
+
+
 def block_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing, and so need not count references to its arrays."""
+    """Like `core.jit.kernel`, for kernels that allocate nothing and have parts in other files."""
     # numba watches only a kernel's own file. Its cache is named after the kernel, so name the helpers too.
     function.__qualname__ += f"_{_SOURCE_DIGEST:x}"
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False)(function))
+    return _compile(function, nogil=True, cache=True)
 
 
 def inlined(function: Function) -> Function:
     """A part of a kernel, which Python cannot call."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", **options)(function))
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def padded_zeros(rows: int, columns: int) -> Floats:
@@ -78,7 +83,7 @@ class _Code:
         if isinstance(kind, types.Array):
             return kind, self.context.make_array(kind)(self.context, self.builder, value)
         values = cgutils.unpack_tuple(self.builder, value) if isinstance(kind, types.BaseTuple) else [value]
-        kinds = kind if isinstance(kind, types.BaseTuple) else [kind]
+        kinds = getattr(kind, "types", [kind])
         return [
             self.context.cast(
                 self.builder, v, k, types.intp if isinstance(k, types.Integer) else types.float32
@@ -87,7 +92,8 @@ class _Code:
         ]
 
     def address(self, array: Any, *index: Any, to: Any = _ROW) -> Any:
-        pointer = cgutils.get_item_pointer(self.context, self.builder, *array, index)
+        kind, parts = array
+        pointer = cgutils.get_item_pointer(self.context, self.builder, kind, parts, index)
         return self.builder.bitcast(pointer, to.as_pointer())
 
     def shuffle(self, first: Any, second: Any, lanes: list[int]) -> Any:

@@ -88,7 +88,9 @@ def train(corpus: Corpus, settings: Settings, pace: Pace) -> Steps[Trained]:
     own_rows = [words + 2 * plan.common * thread for thread in range(threads)]
     w1, w2 = (padded_zeros(words + 2 * plan.common * threads, dimensions) for _ in range(2))
     weights = Weights(w1[:words, :dimensions], w2[:words, :dimensions])
-    yield from random_rows(weights.input, used, 1 / dimensions, random)
+    for matrix in (weights.input, weights.output):
+        # The word2vec program starts smaller, and W2 at zero, which wastes its first steps.
+        yield from random_rows(matrix, used, 0.4 / dimensions**0.5, random)
 
     def learn(first: int, stop: int) -> tuple[float, int]:
         examples = Examples.room_for(plan.length, text.window, plan.negative)

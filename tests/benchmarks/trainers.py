@@ -150,7 +150,7 @@ def default_quality(name, corpus, method, target, gensim_seconds, data_dir):
 def run(data_dir):
     for name, path, glove_epochs, targets in [
         ("the Penn Treebank", data_dir / "english/ptb.train.txt", 10, (0.41, 0.35, 0.30)),
-        ("mixed-14m", mixed_14m(data_dir), 2, (0.76, 0.73, 0.68)),
+        ("mixed-14m", mixed_14m(data_dir), 1, (0.76, 0.73, 0.68)),
     ]:
         corpus = read_corpus(path)
         row, gensim_seconds = race(name, path, corpus, SKIPGRAM, data_dir)
@@ -158,7 +158,7 @@ def run(data_dir):
         races = [CBOW, GLOVE.change(epochs=glove_epochs)]
         if name != "mixed-14m":
             races += [settings.change(threads=1) for settings in (SKIPGRAM, *races)]
-            races += [settings.change(dimensions=300, negative=15) for settings in (SKIPGRAM, CBOW, GLOVE)]
+            races += [settings.change(dimensions=200, negative=15) for settings in (SKIPGRAM, CBOW, GLOVE)]
         for settings in races:
             yield race(name, path, corpus, settings, data_dir)[0]
         for method, target in zip(SPEED_UPS, targets, strict=True):
