@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from explorer.workspace.workspace import Workspace
 
 T = TypeVar("T")
+PAGES = ("bag", "sentences", "classifier", "verdict")
 TEXTBOOK_SENTENCES = ("John really really loves this movie", "Jane really likes this song")
 
 
@@ -97,6 +98,10 @@ class Classifying:
         self._restored_documents: Documents | None = None
 
     @property
+    def page(self) -> str:
+        return self._workspace.page if self._workspace.page in PAGES else PAGES[0]
+
+    @property
     def classifier(self) -> Classifier | None:
         return self.training.result
 
@@ -142,7 +147,7 @@ class Classifying:
             self.counting.reset(counted)
         if run is None or run.tokens is None or run.documents is None:
             return
-        if workspace.tab == "documents" and workspace.page in ("", "bag"):
+        if workspace.tab == "documents" and self.page == "bag":
             self.counting.want(lambda: document_table(run, view.weighting, view.without_stop_words))
         if workspace.tab == "documents" or workspace.map.view.colour_by == "class":
             self.training.want(lambda: _trained(run, view.label_column))

@@ -3,15 +3,22 @@
 import gzip
 import subprocess
 import sys
+import time
+from functools import partial
 
-from explorer.analysis.classifier import explain
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
 from explorer.analysis.naive_bayes import train_classifier
 from explorer.core.places import RESOURCES
 from explorer.core.progress import finish
 from explorer.core.settings import Settings
 from explorer.text.readers import read_documents
 from explorer.text.tokenise import tokenise
+from explorer.workspace import opening
 from tests.benchmarks.report import Row, ratio_row, scratch, timed
+from tests.driver import Driver
 
 # Both pay for importing scikit-learn. Ours also measures itself on five folds; the baseline fits once.
 OURS = """
@@ -62,6 +69,49 @@ def run(data_dir):
     ours, baseline = (timed(lambda s=s: exec(s, {"path": reviews}))[0] for s in (OURS, BASELINE))
     yield ratio_row("The same, with the libraries already loaded", ours, baseline, 2)
 
-    typed = list(classifier.index)[::1000][:200]
-    seconds, _ = timed(lambda: explain(classifier, typed))
-    yield Row("Verdict on 200 typed words", f"{seconds * 1000:.1f} ms", "50 ms", seconds <= 0.05)
+    yield from in_the_window(reviews)
+
+
+def in_the_window(reviews):
+    application = QApplication.instance() or QApplication([])
+    driver = Driver(language="en")
+    workspace, ticks = driver.workspace, []
+    opening.open_paths(workspace, [reviews], tokenizer="spaces", max_words=2000)
+    driver.rest()
+    timer = QTimer(application, interval=2)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    for name in ("classifier", "verdict", "bag"):
+        workspace.show_tab("documents", name)
+        driver.settle()
+    timer.stop()
+    yield milliseconds("Longest pause while the Documents tab fills", np.diff(ticks), 100)
+
+    page = driver.tab.page
+    driver.click("All")
+
+    def scroll(step):
+        page.heatmap.pan(0, -80_000)
+        page.every.verticalScrollBar().setValue(5000 * step)
+        page.repaint()
+
+    yield milliseconds(
+        "Scrolling 200,000 documents, slowest frame", [timed(partial(scroll, n))[0] for n in range(40)], 33
+    )
+
+    workspace.show_tab("documents", "verdict")
+    driver.settle()
+    typed = driver.tab.page
+
+    def press(letter):
+        typed.editor.insertPlainText(letter)
+        driver.wait(lambda: typed.pushes.working.text == typed.editor.toPlainText())
+        typed.repaint()
+
+    waits = [timed(partial(press, letter))[0] for letter in "정말 재미있는 영화지만 결말은 조금 아쉽다"]
+    yield milliseconds("From a keystroke to its verdict, slowest", waits, 50)
+    driver.close()
+
+
+def milliseconds(name, seconds, most):
+    return Row(name, f"{max(seconds) * 1000:.0f} ms", f"{most} ms", max(seconds) * 1000 <= most)

@@ -50,7 +50,8 @@ class BagPage(View):
             gap=0,
         )
 
-        self.number = QSpinBox(minimum=1, keyboardTracking=False)
+        self.number = QSpinBox(minimum=1)
+        self.number.setKeyboardTracking(False)
         self.number.setGroupSeparatorShown(True)
         kit.describe(self.number, tr("Document number"), tr("Which document to read."))
         self.number.valueChanged.connect(lambda number: change(document=number - 1))
@@ -157,7 +158,7 @@ class BagPage(View):
             self.workspace.classifying.view.label_column or documents.label_column
         )
         self.source.setText(
-            " · ".join(filter(None, [labels and labels[document], documents.file_of(document).name]))
+            " · ".join(filter(None, [labels[document] if labels else "", documents.file_of(document).name]))
         )
         cut = documents.starts[document + 1] - documents.starts[document] > _READ_BYTES + 1
         self.reader.setPlainText(documents.text(document, _READ_BYTES).strip() + " …" * bool(cut))

@@ -122,7 +122,8 @@ class ClassifierPage(View):
             return
 
         def look() -> tuple[tuple[int, int], Ints, list[tuple[str, float]]]:
-            chosen = cell if cell and max(cell) < len(classifier.classes) else commonest_mistake(classifier)
+            exists = cell and all(0 <= each < len(classifier.classes) for each in cell)
+            chosen = cell if cell and exists else commonest_mistake(classifier)
             return chosen, classifier.documents_in(*chosen), telling_words(classifier, chosen[0], 12)
 
         self.ask(look, lambda found: self._show(classifier, *found))
@@ -136,7 +137,10 @@ class ClassifierPage(View):
             self._show_scores(classifier)
         self._classifier, self._cell = classifier, cell
         self.confusion.marked = [cell]
-        self.confusion.reveal(cell[0])
+        frame = self.confusion.frame
+        if self.confusion.part and frame and not (cell[0] in frame.rows and cell[1] in frame.columns):
+            corner = (cell[0] - len(frame.rows) // 2, cell[1] - len(frame.columns) // 2)
+            self.confusion.show_part(Window(*corner, frame.window.cell))
         self.confusion.update()
         self.classes.selectRow(cell[0])
         kit.choose(self.true_class, cell[0])
@@ -225,4 +229,4 @@ def _class_tip(row: Row, column: int) -> str:
         ),
         3: tr("Of the documents in “{name}”, {share:.1%} were found (recall).", name=row[0], share=row[3]),
     }
-    return tips.get(column, row[0])
+    return tips.get(column, str(row[0]))

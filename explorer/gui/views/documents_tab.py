@@ -75,7 +75,7 @@ class DocumentsTab(View):
 
     def refresh(self, changes: Change) -> None:
         workspace, classifying = self.workspace, self.workspace.classifying
-        name = workspace.page if workspace.page in _PAGES else "bag"
+        name = classifying.page
         self.choice.choose(name)
         self._offer_columns(name in ("classifier", "verdict"))
         work: OnDemand[Any] = classifying.counting if name == "bag" else classifying.training

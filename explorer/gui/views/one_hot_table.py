@@ -1,6 +1,6 @@
 """Paints two sentences as one-hot rows, each sentence with the sum of its rows beneath."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -36,11 +36,9 @@ class OneHotTable(QWidget):
 
     def paint_picture(self, painter: QPainter, width: float, height: float, size: float = 1) -> None:
         painter.save()
-        painter.fillRect(QRectF(0, 0, width, height), theme.colour(theme.current().canvas))
-        scale = min(width / (self.minimumWidth() + 32), height / (self.minimumHeight() + 32))
+        scale = min(size, width / max(self.minimumWidth(), 1), height / max(self.minimumHeight(), 1))
         painter.scale(scale, scale)
-        painter.translate(16, 16)
-        room = int(width / scale) - 32
+        room = int(width / scale)
         self._paint(painter, room, QRect(0, 0, room, self.minimumHeight()))
         painter.restore()
 
@@ -55,7 +53,7 @@ class OneHotTable(QWidget):
             if left <= exposed.right() and left + each + spare >= exposed.left():
                 columns[column] = (left, each + spare)
             left += each + spare
-        shared = pair.vectors.all(axis=0)
+        shared = pair.vectors.min(axis=0) > 0
         for column, (left, each) in columns.items():
             ink = colours.text if shared[column] else colours.secondary
             box = QRect(left, 0, each, _HEADER)

@@ -34,7 +34,8 @@ class VerdictPage(View):
         self.editor.setFixedHeight(80)
         self.editor.textChanged.connect(self._typed)
         self._text = ""
-        self.smoothing = QSlider(Qt.Orientation.Horizontal, maximum=2 * _NOTCHES, pageStep=_NOTCHES // 2)
+        self.smoothing = QSlider(Qt.Orientation.Horizontal)
+        self.smoothing.setMaximum(2 * _NOTCHES)
         kit.describe(
             self.smoothing, tr("Smoothing"), tr("A number added to every count, so that none is 0 (α).")
         )
@@ -112,11 +113,11 @@ class VerdictPage(View):
 
     def _marks(self, working: Working) -> list[QTextEdit.ExtraSelection]:
         """Tints each word by the class that it pushes towards, and underlines those that are unknown."""
-        verdict, marks = working.verdict, []
+        verdict, shown, marks = working.verdict, self.pushes.columns, []
         for row, start, stop in working.places(_MOST_MARKED):
             mark, look = QTextEdit.ExtraSelection(), QTextCharFormat()
             if verdict.known[row]:
-                favoured = int(verdict.log_likelihoods[row].argmax())
+                favoured = shown[verdict.log_likelihoods[row, shown].argmax()]
                 strength = min(verdict.pushes[row, favoured] / working.times[row], 1)
                 look.setBackground(theme.colour(self.pushes.inks[favoured], 0.4 * max(strength, 0)))
             else:

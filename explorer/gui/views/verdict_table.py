@@ -133,16 +133,9 @@ class Shares(QWidget):
             self._paint(painter, self._pushes.viewport().width())
 
     def paint_picture(self, painter: QPainter, width: float, height: float, size: float = 1) -> None:
-        """With as many of the words' rows as there is room for."""
         painter.save()
-        painter.fillRect(QRectF(0, 0, width, height), theme.colour(theme.current().canvas))
         painter.scale(size, size)
-        painter.translate(8, 8)
-        across = int(width / size) - 16
-        self._paint(painter, across)
-        for row in range(min(len(self._pushes.rows), int(height / size - _TOTALS - 16) // theme.ROW)):
-            box = QRect(theme.GAP, _TOTALS + row * theme.ROW, across - 2 * theme.GAP, theme.ROW)
-            self._pushes.paint_row(painter, box, row, False)
+        self._paint(painter, int(width / size))
         painter.restore()
 
     def _paint(self, painter: QPainter, width: int) -> None:
