@@ -9,12 +9,6 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--data-dir", type=Path, help="folder of third-party corpora and test sets")
-    parser.addoption("--actions", type=int, default=400, help="how many things the random user does")
-    parser.addoption("--seed", type=int, default=1, help="which random user")
-
-
 @pytest.fixture(scope="session")
 def data_dir(request):
     folder = request.config.getoption("--data-dir")
