@@ -51,8 +51,9 @@ def _picture(window: "Window", for_print: bool) -> "Picture | None":
         subtitle = tr("Map: {name}", name=mapped) if mapped else ""
     elif workspace.tab == "documents":
         title, subtitle = needed(workspace.run).recipe.source.name, ""
+    page = window.pages.currentWidget()
+    tab = window.desk.tabs[workspace.tab] if window.desk and page is window.desk else page
     try:
-        tab = needed(window.desk).tabs[workspace.tab]
         return picture_of(tab, PRINT if for_print else SLIDE, title, subtitle)
     except ExplorerError as error:
         workspace.report(error)

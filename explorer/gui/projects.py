@@ -11,6 +11,7 @@ from explorer.core.language import mark, tr
 from explorer.gui import dialogs, kit
 from explorer.gui.entries import Action, Entry, Key
 from explorer.gui.recovery import Recovery
+from explorer.workspace import opening
 from explorer.workspace.project import SUFFIX, Next
 from explorer.workspace.workspace import Workspace
 
@@ -102,9 +103,15 @@ def _ask_about_unsaved_work(window: "Window", go_on: Next) -> None:
     Question(window, headline, [kit.label(detail, "secondary", wrap=True)], answers)
 
 
+def _own(window: "Window") -> Workspace:
+    window.show_tour(None)
+    return window.workspace
+
+
 def guard(window: "Window") -> Recovery:
     """From now on the window's workspace asks before discarding work, and keeps a copy in case of a crash."""
     window.workspace.project.confirm = lambda go_on: _ask_about_unsaved_work(window, go_on)
+    opening.destination = lambda workspace: _own(window) if workspace is window.workspace else workspace
     return Recovery(window.workspace, window)
 
 
@@ -112,7 +119,6 @@ def may_quit(window: "Window") -> bool:
     """If there is something to ask or wait for, the answer is no, and the window is closed afterwards."""
     if window.property("leaving"):
         return True
-    recovery = window.findChild(Recovery)
     is_deciding = True
 
     def leave() -> None:
@@ -120,15 +126,17 @@ def may_quit(window: "Window") -> bool:
         if not is_deciding:
             window.close()
 
-    # During a tour the window shows another workspace, but it is the user's own that has work to lose.
-    (recovery.workspace if recovery else window.workspace).project.before_discarding(leave)
+    window.workspace.project.before_discarding(leave)
     is_deciding = False
     return bool(window.property("leaving"))
 
 
 def _close(window: "Window") -> None:
     project = window.workspace.project
-    project.before_discarding(project.close)
+    if window.tour:
+        window.show_tour(None)
+    else:
+        project.before_discarding(project.close)
 
 
 def _can_save(workspace: Workspace) -> bool:

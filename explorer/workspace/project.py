@@ -11,7 +11,7 @@ from explorer.core.progress import Steps, part
 from explorer.pipeline.recipe import Run, Source
 from explorer.storage import preferences
 from explorer.workspace import reviving
-from explorer.workspace.state import Change, History, Model, Notice
+from explorer.workspace.state import Change, History, MapView, Model, Notice
 
 if TYPE_CHECKING:
     from explorer.workspace.snapshot import Snapshot
@@ -156,8 +156,8 @@ class Project:
         workspace = self._workspace
         for lane in ("download", "open project"):
             workspace.jobs.stop(lane)
-        self._clear()
-        workspace.cache.clear()
+        self._replace_models((), None)
+        workspace.show_tab("map")
         self._attach(None, (), None)
 
     def notice(self, changes: Change) -> None:
@@ -190,25 +190,22 @@ class Project:
             preferences.remember_opened([path])
         self._workspace.changed(Change.PROJECT | Change.MODELS)
 
-    def _clear(self) -> None:
+    def _replace_models(self, models: Sequence[Model], current: Model | None) -> None:
         workspace = self._workspace
-        workspace.stop()
         for model in workspace.models:
             workspace.jobs.stop(f"count again {id(model)}")
-        workspace.models = []
-        workspace.switch_to(None)
-        workspace.show_tab("map")
+        workspace.models = list(models)
+        workspace.switch_to(current)
+        workspace.map.view = MapView()
         workspace.tell(None)
 
     def _install(self, snapshot: "Snapshot") -> None:
         workspace, session = self._workspace, snapshot.session
-        self._clear()
-        workspace.models = list(snapshot.models)
-        workspace.switch_to(snapshot.model)
+        self._replace_models(snapshot.models, snapshot.model)
         workspace.map.change(**vars(session.map))
         workspace.history = History()
         workspace.select(session.focus)
-        workspace.show_tab(session.tab, session.page)
+        workspace.tab, workspace.page = session.tab, session.page
         workspace.matrices, workspace.pairs = session.matrices, session.pairs
         workspace.saved_views, workspace.comparing.choice = session.saved_views, session.comparison
         workspace.classifying.restore(*snapshot.classifier or (None, None))
