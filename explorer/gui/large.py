@@ -40,7 +40,7 @@ class Bar(NamedTuple):
 
 
 class Bars(QWidget):
-    """Named bars in the widget's own type size. Rows that there is no room for are left off the end."""
+    """Named bars in the widget's type size. Short of room, the rows close up, and then the last are left off."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -55,11 +55,11 @@ class Bars(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, len(self.bars) * self._row)
+        return QSize(200, len(self.bars) * round(1.8 * self.font().pixelSize()))
 
     @property
     def _row(self) -> int:
-        return round(1.8 * self.font().pixelSize())
+        return max(self.height() // max(len(self.bars), 1), round(1.2 * self.font().pixelSize()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, pixels, measure = (

@@ -1,4 +1,4 @@
-"""The Learn and Present menus. The views behind them are imported when first used, to keep the start quick."""
+"""The Learn and Present menus. Their views are imported when first used, to keep the start quick."""
 
 from functools import partial
 from typing import TYPE_CHECKING

@@ -45,7 +45,7 @@ class Window(QMainWindow):
         self.workspace = self.own_workspace = workspace
         """What is shown, and the user's own work. They differ during a tour."""
         self.tour: Tour | None = None
-        self.talk = Talk(workspace)
+        self.talk: Talk = Talk(workspace)
         self._state_before_presenting: Qt.WindowState | None = None
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
@@ -89,13 +89,13 @@ class Window(QMainWindow):
 
     def _tick(self) -> None:
         changes = self.workspace.poll()
-        self.talk.notice(changes)
+        self.talk.notice()
         if self.tour:
             self.own_workspace.poll()  # Its work carries on out of sight.
             if opened := self.tour.opened:
+                tour = self.tour
                 self.show_tour(None)
-                self.workspace.make(opened)
-                self.workspace.show_tab("map")
+                tour.hand_over(opened, self.workspace)
                 return
             self.tour.notice(changes)
         self._pass_on(changes)
@@ -109,7 +109,9 @@ class Window(QMainWindow):
         if changes:
             self._fill_screen(self.talk.is_presenting)
             self.setWindowTitle(
-                " – ".join(filter(None, [workspace.model and workspace.model.title, "Embedding Explorer"]))
+                " – ".join(
+                    filter(None, [workspace.model.title if workspace.model else "", "Embedding Explorer"])
+                )
             )
             self.commands.refresh()
             for view in self.findChildren(View):
@@ -119,6 +121,9 @@ class Window(QMainWindow):
 
     def _page(self) -> View:
         """Each is built when it is first needed."""
+        if self.desk is None and self.workspace.draft is not None:
+            self.desk = Desk(self.workspace, self.show_text_sheet)
+            self.pages.addWidget(self.desk)
         if self.talk.is_on_stage:
             if self.stage is None:
                 self.stage = teaching.stage(self)
@@ -126,12 +131,13 @@ class Window(QMainWindow):
             return self.stage
         if self.guide and (exhibit := self.guide.exhibit()):
             return exhibit
-        if self.workspace.draft is None:
-            return self.welcome
-        if self.desk is None:
-            self.desk = Desk(self.workspace, self.show_text_sheet)
-            self.pages.addWidget(self.desk)
-        return self.desk
+        return self.desk if self.desk and self.workspace.draft is not None else self.welcome
+
+    @property
+    def shown_view(self) -> View:
+        """What a picture of the window should show: the current tab, the stage's map, or a tour's exhibit."""
+        page = self._page()
+        return self.desk.tabs[self.workspace.tab] if page is self.desk else getattr(page, "map_tab", page)
 
     def _fill_screen(self, is_presenting: bool) -> None:
         for edge in self._edges:
@@ -185,9 +191,9 @@ class Window(QMainWindow):
         self._build()
 
     def _take_down(self) -> None:
-        old = self.takeCentralWidget()
-        old.hide()
-        old.deleteLater()
+        if old := self.takeCentralWidget():
+            old.hide()
+            old.deleteLater()
         for sheet in self.findChildren(View):
             sheet.close()
 

@@ -16,7 +16,7 @@ _LEFT, _CENTRE, _RIGHT = (
     Qt.AlignmentFlag.AlignHCenter,
     Qt.AlignmentFlag.AlignRight,
 )
-_TOP, _LOWEST_ROW, _TALLEST_ROW = 100, 16, 34
+_TOP, _LOWEST_ROW, _TALLEST_ROW = 100, 16, 40
 _COLUMNS = {
     "word": (0.0, 0.095),
     "one-hot": (0.105, 0.14),
@@ -126,7 +126,7 @@ class NetworkPainter:
             self._painter.fillRect(cell.adjusted(gap, 1, -gap, -1), theme.colour(int(pixels[row, column])))
             if across >= 40 and down >= 15:
                 ink = theme.LIGHT.text if pixels[row, column] >> 8 & 255 > 135 else theme.DARK.text
-                self._write(cell, cell_text(float(value), decimals + 2 + (value < 0)), ink)
+                self._write(cell, cell_text(float(value), decimals + 2 + int(value < 0)), ink)
 
     def _paint_changes(self, column: QRectF, moved: Floats) -> None:
         """A dot before each row that this example changed, with an area in proportion to the change."""
@@ -182,6 +182,7 @@ class NetworkPainter:
         reach = 1.25 ** np.ceil(np.log(np.abs(anatomy.places).max() + 1e-9) / np.log(1.25))
         scale = np.array([1, -1]) * (min(box.width(), box.height()) / 2 - 8) / reach
         before, after = (places * scale + (box.center().x(), box.center().y()) for places in anatomy.places)
+        self._label_map(box, after)
         for word in range(len(after)) if len(after) <= 300 else self._rows:
             ink = self._ink(word)
             if word in anatomy.example.inputs:
@@ -192,17 +193,22 @@ class NetworkPainter:
             self._painter.setPen(Qt.PenStyle.NoPen)
             self._painter.setBrush(theme.colour(ink or colours.neutral_dot, 1 if ink else 0.7))
             self._painter.drawEllipse(QPointF(*after[word]), 3.5, 3.5)
+
+    def _label_map(self, box: QRectF, places: Floats) -> None:
+        """Each word takes the first free spot by its dot. Among many, the example's words go first."""
         self._painter.setFont(theme.font(theme.SMALL, QFont.Weight.DemiBold))
-        metrics, taken = self._painter.fontMetrics(), list[QRectF]()
+        metrics = self._painter.fontMetrics()
+        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in places[self._rows].tolist()]
         for word in self._rows if len(self._rows) < 14 else sorted(self._rows, key=self._ink, reverse=True):
-            (x, y), text = after[word], lettering.shortened(anatomy.words[word])
+            (x, y), text = places[word].tolist(), lettering.shortened(self._anatomy.words[word])
             width = metrics.horizontalAdvance(text) + 2
-            spots = (QRectF(x + dx, y + dy, width, 15) for dy in (-8, -21, 5, 18) for dx in (7, -7 - width))
+            across = (7, -7 - width, -width / 2)
+            spots = (QRectF(x + dx, y + dy, width, 15) for dy in (-8, -21, 5, -35, 19) for dx in across)
             free = (spot for spot in spots if box.contains(spot) and not any(map(spot.intersects, taken)))
             if spot := next(free, None):
                 taken.append(spot)
-                ink = self._ink(word) or colours.text
-                style = lettering.Style(theme.SMALL, QFont.Weight.DemiBold, ink, colours.panel)
+                ink = self._ink(word) or self._colours.text
+                style = lettering.Style(theme.SMALL, QFont.Weight.DemiBold, ink, self._colours.panel)
                 lettering.write(self._painter, spot.left(), spot.top(), text, style)
 
     def _paint_key(self) -> None:

@@ -1,13 +1,12 @@
 """Rounds for an audience, drawn from the open model.
 
-A round is familiar, since its words are common content words; solvable, since the answer wins by a wide margin;
-and fair, since no two of its words look alike, which would give the answer away.
+A round is familiar, since its words are common content words; solvable, since the answer wins by a wide
+margin; and fair, since no two of its words look alike, which would give the answer away.
 """
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import combinations
-from os.path import commonprefix
 
 import numpy as np
 
@@ -60,11 +59,11 @@ class _Pool:
         self.cosines: Floats = units @ units.T
 
     def seeds(self, kin: int) -> list[int]:
-        """The quarter of the words with the closest kin, shuffled, and then the rest."""
+        """The sixth of the words with the closest kin, shuffled, and then the rest."""
         if len(self.words) <= 4:
             return []
         tightest = np.argsort(-np.sort(self.cosines, axis=1)[:, -1 - kin])
-        self.random.shuffle(tightest[: max(8, len(tightest) // 4)])
+        self.random.shuffle(tightest[: max(8, len(tightest) // 6)])
         return tightest.tolist()
 
     def extended(self, chosen: list[int], candidates: list[int], size: int) -> list[int]:
@@ -81,7 +80,7 @@ class _Pool:
         return np.argsort(-self.cosines[seed])[:8].tolist()
 
     def strangers(self, to: list[int], closeness: float) -> list[int]:
-        """Shuffled: words clearly further than `closeness` from all of `to`, and no nearer than the average word."""
+        """Shuffled: words clearly further than `closeness` from all of `to`, and in the far half."""
         cosines = self.cosines[to].max(axis=0)
         far = cosines <= min(closeness - MARGIN, float(np.median(cosines)))
         return self.random.permutation(np.flatnonzero(far)).tolist()
@@ -90,11 +89,8 @@ class _Pool:
 def _look_alike(one: str, other: str) -> bool:
     """As “farm” and “farming” do, or “일본” and “일본어”."""
     one, other = one.lower(), other.lower()
-    return (
-        one in other
-        or other in one
-        or len(commonprefix([one, other]).encode()) >= (4 if one.isascii() else 6)
-    )
+    stem = 4 if one.isascii() else 2
+    return one in other or other in one or one[:stem] == other[:stem]
 
 
 def _odd_round(pool: _Pool) -> Round | None:

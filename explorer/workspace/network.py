@@ -1,4 +1,4 @@
-"""The softmax network laid open: what its picture shows of one example, and the commands that step through them."""
+"""The softmax network laid open: what its picture shows of an example, and the commands that step on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -9,13 +9,14 @@ from explorer.analysis.atlas import Atlas
 from explorer.core.language import tr
 from explorer.core.progress import at_once
 from explorer.workspace.games import Round, draw_round
-from explorer.workspace.state import Change, Focus, MapView, Notice, SavedView
+from explorer.workspace.state import Change, Focus, MapView, Model, Notice, SavedView
 from explorer.workspace.workspace import Workspace
 
 
 @dataclass
 class Game:
     name: str
+    model: Model | None
     round: Round | None = None
     is_revealed: bool = False
     guess: str = ""
@@ -43,10 +44,11 @@ class Talk:
     def is_on_stage(self) -> bool:
         return self.is_presenting or self.game is not None
 
-    def notice(self, changes: Change) -> None:
-        """A round belongs to the model that it was drawn from."""
-        if Change.MODELS in changes and self.game:
-            self.play(self.game.name if self.workspace.embedding else None)
+    def notice(self) -> None:
+        """A game ends when the user turns to another model or tab."""
+        workspace = self.workspace
+        if self.game and (self.game.model is not workspace.model or workspace.tab != "map"):
+            self.play(None)
         if self.is_presenting and self.workspace.draft is None:
             self.present(False)
 
@@ -128,7 +130,9 @@ class Talk:
 
     def play(self, name: str | None) -> None:
         self.workspace.jobs.stop("game")
-        self.game = Game(name) if name else None
+        self.game = Game(name, self.workspace.model) if name else None
+        if name:
+            self.workspace.show_tab("map")
         self.workspace.select(Focus())
         self.workspace.changed(Change.TALK | Change.MAP)
         self.new_round()

@@ -30,7 +30,7 @@ def run(data_dir):
         script += map(str, (used.window, used.subsample, used.refinements))
         seconds = min(
             timed(lambda: command("train", path, "-o", ours).check_returncode())[0] for _ in range(3)
-        )  # noqa: B023
+        )
         baseline, _ = timed(lambda: subprocess.run(script, check=True))  # noqa: B023
         with np.load(theirs) as saved:
             quality = (

@@ -80,7 +80,7 @@ def answer_time(driver, words):
                 and getattr(driver.page, "title", None)
                 and driver.page.title.text() == word
             )
-        )  # noqa: B023
+        )
         times.append(time.perf_counter() - start)
         driver.rest()
     return 1000 * median(times)
@@ -155,7 +155,7 @@ def training(driver, data_dir):
         seen, began, epoch = set(), time.perf_counter(), workspace.run.film.frames[-1].epoch
         driver.wait(
             lambda: seen.add(driver.map.scene.points[:9].tobytes()) or time.perf_counter() - began > 5
-        )  # noqa: B023
+        )
         watched = 5 / (workspace.run.film.frames[-1].epoch - epoch)
         report(
             f"Map updates while training on 14M words, {method}", len(seen) / 5, "a second", 10, "at least"

@@ -20,6 +20,7 @@ from explorer.workspace.workspace import Workspace
 
 class Desk(View):
     watches = Change.TAB
+    may_hide_itself = True  # so that the current tab exists even behind the stage or an exhibit
 
     def __init__(self, workspace: Workspace, show_text_sheet: Callable[[], None]) -> None:
         super().__init__(workspace)

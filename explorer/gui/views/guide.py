@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -18,9 +18,11 @@ from explorer.plots import theme
 if TYPE_CHECKING:
     from explorer.gui.window import Window
 
+_CARD, _MAP = 1.55, 1.25  # the size of their type, at 1280 x 720
 _TARGETS: dict[str, tuple[str, Callable[[Any], QWidget | None]]] = {
     "map": ("map", lambda tab: tab.map),
     "matrices": ("matrices", lambda tab: tab.heatmaps[0].parentWidget()),
+    "bag": ("documents", lambda tab: getattr(tab.pages.get("bag"), "heatmap", None)),
     "network": ("training", lambda tab: tab.pages["network"].picture),
     "next example": ("training", lambda tab: tab.pages["network"].next),
     "ratios": ("training", lambda tab: tab.pages["glove"].ratios),
@@ -40,7 +42,7 @@ class Ring(QWidget):
         window = self.window()
         if target is None or not target.isVisible():
             return
-        box = QRect(target.mapTo(window, QPoint()), target.size())
+        box = target.visibleRegion().boundingRect().translated(target.mapTo(window, QPoint()))
         box = box.adjusted(-5, -5, 5, 5) if box.height() < 200 else box
         if box != self.geometry():
             self.setGeometry(box)
@@ -100,6 +102,8 @@ class Guide(QFrame):
             return getattr(self._window.top_bar, name)
         if desk is None or name == "panel":
             return desk.panel if desk else None
+        if name not in _TARGETS:
+            return desk.findChild(QWidget, name)
         tab, part = _TARGETS[name]
         return part(desk.tabs[tab]) if tab in desk.tabs else None
 
@@ -109,16 +113,17 @@ class Guide(QFrame):
             self.ring.hide()
             return
         self.setVisible(not window.talk.is_on_stage)
-        self.card.again.setVisible(tour.is_stuck and tour.workspace.is_idle)
+        self.card.again.setVisible(tour.is_stuck)
         window.top_bar.allow_search(not tour.step.exhibit)
-        size = round(1.4 * min(max(min(window.height() / 720, window.width() / 1280), 0.8), 1.6), 1)
+        size = round(min(max(min(window.height() / 720, window.width() / 1280), 0.8), 1.6), 1)
         if size != self._size:
             self._size = size
-            self.card.set_size(size)
+            self.setFixedWidth(round(364 * size))
+            self.card.set_size(_CARD * size)
         if desk := window.desk:
             desk.sidebar.hide()
-            desk.panel.setVisible(tour.step.highlight == "panel" or tour.workspace.focus.kind != "none")
-            word_map = _TARGETS["map"][1](desk.tabs["map"]) if "map" in desk.tabs else None
-            if word_map and word_map.painter.size != 0.9 * size:
-                word_map.set_size(0.9 * size)
+            desk.panel.setVisible(bool(tour.step.search or tour.step.region_of or tour.workspace.focus.words))
+            word_map = getattr(desk.tabs.get("map"), "map", None)
+            if word_map and word_map.painter.size != _MAP * size:
+                word_map.set_size(_MAP * size)
         self.ring.surround(self.target() if self.isVisible() and tour.facts is not None else None)

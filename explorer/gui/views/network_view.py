@@ -72,9 +72,7 @@ class NetworkView(View):
         bar = kit.row(self.next, self.play, self.again, self.moment, None, self.shown, margins=(16, 4, 16, 4))
         self.controls = kit.box(bar, "strip")
         self._caption = kit.label(
-            tr(
-                "Each example nudges the weights so that the true word's bar grows. Orange is below 0, blue above."
-            ),
+            tr("Each example nudges the numbers to favour the true word. Orange is below 0, blue above."),
             "small",
             True,
         )
@@ -121,13 +119,14 @@ class NetworkView(View):
 
         def one_sentence() -> None:
             method = self.workspace.run.settings.method if self.workspace.run else "cbow"
-            network.open_network(self.workspace, sample_recipe("hello").change(method=method))
+            start = partial(
+                network.open_network, self.workspace, sample_recipe("hello").change(method=method)
+            )
+            self.workspace.project.before_discarding(start, kept_models_stay=True)
 
         self.empty.say(
             tr("The network opens up for a small vocabulary"),
-            tr(
-                "This model scores only a few sampled words at each step. The picture needs it to score them all."
-            ),
+            tr("This model scores a few sampled words at each step; the picture needs them all."),
             {
                 tr("Open the one-sentence sample"): one_sentence,
                 tr("Keep my {count} commonest words", count=_FEW_WORDS): fewer_words,

@@ -1,11 +1,11 @@
-"""The map for an audience, in large type: presentation mode fills the screen with it, and games play on it."""
+"""The map in large type, for an audience: presentation mode fills the screen with it, and games use it."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QCompleter, QMenu
+from PySide6.QtWidgets import QApplication, QCompleter, QMenu, QPushButton
 
 from explorer.core.language import tr
 from explorer.gui import kit
@@ -110,7 +110,7 @@ class Stage(View):
         self.forward.setEnabled(talk.place < talk.slide_count - 1)
         if talk.game:
             self.map_tab.map.setFocus()
-        elif (changes & (Change.TALK | Change.NOTICE) and not self.search.field.hasFocus()) or workspace.notice:
+        elif workspace.notice or Change.TALK in changes:
             self.search.take_focus()  # The next word that is called out replaces this one.
 
     def _hint(self) -> str:
@@ -157,5 +157,7 @@ class Stage(View):
                     f"text-align: left; font-size: {round(theme.HEADING * size * 1.2)}px;"
                     f"min-height: {round(36 * size)}px;"
                 )
+            for button in (*self._top.findChildren(QPushButton), self.back, self.forward, self.game.end):
+                button.setIconSize(QSize(18, 18) * size)
             for panel in (self.answer, self.game):
                 panel.setFixedWidth(round(250 * size))

@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar
 
-from explorer.core.language import tr
+from explorer.core.language import language, tr
 from explorer.gui import kit
 from explorer.gui.large import enlarge
 from explorer.gui.teaching import TOURS
 from explorer.gui.views.view import View
 from explorer.plots import theme
 from explorer.workspace.state import Change
-from explorer.workspace.tours.facts import Facts
+from explorer.workspace.tours.moment import Facts
 from explorer.workspace.tours.tour import Tour
 
 _WITHIN_KOREAN_WORD = re.compile(r"(?<=\S)(?=[가-힣])|(?<=[가-힣])(?=[(“])")
@@ -66,10 +66,9 @@ class TourCard(View):
         QShortcut(QKeySequence(Qt.Key.Key_PageUp), self).activated.connect(self.back.click)
 
     def set_size(self, size: float) -> None:
-        self.setFixedWidth(round(260 * size))
         for part in self._large:
             enlarge(part, size)
-        self.title.setStyleSheet(f"font-size: {round(0.85 * size * theme.TITLE)}px;")
+        self.title.setStyleSheet(f"font-size: {round(0.8 * size * theme.TITLE)}px;")
         self._attempt.setStyleSheet(f"QFrame {{ border-radius: {theme.RADIUS}px; }}")
         for label in (self.attempt, self.maths, self.toggle, self.sequel):
             label.setStyleSheet(f"font-size: {round(size * theme.SMALL)}px;")
@@ -107,12 +106,19 @@ def filled(template: str, facts: Facts) -> str:
         pieces.append(escape(_unbroken("." + literal)[1:]).replace("\n", "<br>"))
         if name:
             values = facts[name] if isinstance(facts[name], tuple) else (facts[name],)
-            shown = (
-                f"“{each}”" if isinstance(each, str) else format(each, spec or ",").replace("-", "−")
-                for each in values
-            )
-            pieces.append(", ".join(f"<b>{escape(_unbroken(text))}</b>" for text in shown))
+            pieces.append(_listed([f"<b>{escape(_unbroken(_spelt(value, spec)))}</b>" for value in values]))
     return "".join(pieces)
+
+
+def _spelt(value: object, spec: str | None) -> str:
+    return f"“{value}”" if isinstance(value, str) else format(value, spec or ",").replace("-", "−")
+
+
+def _listed(items: list[str]) -> str:
+    """Korean's “and” depends on the sound before it, so its lists keep to commas."""
+    if language() == "en" and len(items) > 1:
+        return f"{', '.join(items[:-1])} and {items[-1]}"
+    return ", ".join(items)
 
 
 def _unbroken(text: str) -> str:

@@ -68,9 +68,8 @@ class TrainingTab(View):
             for name, button in self.choice.buttons.items():
                 button.setVisible(offered[name])
             self.choice.choose(page)
-            self._film.setVisible(
-                page != "network"
-            )  # The film keeps no weights, so that page has its own controls.
+            # The film keeps no weights, so the network has controls of its own.
+            self._film.setVisible(page != "network")
             self._stack.setCurrentWidget(self.pages[page])
             return
         self._stack.setCurrentWidget(self.empty)
@@ -90,7 +89,8 @@ class TrainingTab(View):
             self.empty.say(
                 tr("Watch words learn"),
                 tr(
-                    "Counting needs no training. Choose a method that does, and follow it here and on the map."
+                    "Counting needs no training. Choose a method that does, "
+                    "and follow it here and on the map."
                 ),
                 ways,
             )

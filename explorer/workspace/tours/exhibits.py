@@ -16,16 +16,19 @@ from explorer.text.cooccurrence import count_pairs
 from explorer.workspace.grids import Grid, grids
 from explorer.workspace.state import MatrixView
 
+_HEADROOM = 1.6  # keeps the cells pale enough for the outline round a marked one to show
+
 
 def matrix(run: Run, name: str) -> Grid:
     """The counts, the PPMI, or each row of the counts as probabilities."""
     if name != "probabilities":
-        return grids(run, None, MatrixView("ppmi" if name == "ppmi" else "counts"))[0]
+        grid = grids(run, None, MatrixView("ppmi" if name == "ppmi" else "counts"))[0]
+        return replace(grid, top=_HEADROOM * grid.top)
     counts = needed(run.counts)
     shares = counts.matrix.toarray() / np.maximum(counts.row_sums, 1e-12)[:, None]
     title, ends = tr("Probability of the column's word, given the row's"), (tr("never"), tr("always"))
     return replace(
-        matrix(run, "counts"), name=name, title=title, matrix=shares, scale="linear", top=1, ends=ends
+        matrix(run, "counts"), name=name, title=title, matrix=shares, scale="linear", top=_HEADROOM, ends=ends
     )
 
 

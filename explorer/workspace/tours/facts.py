@@ -1,37 +1,18 @@
-"""What the tours cite. Each function gives values for a step's gaps, or None while there is nothing to say."""
+"""What the tours cite. Each function fills a step's gaps, or gives None if it has nothing to say."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from explorer.analysis.atlas import Atlas
-from explorer.analysis.classifier import Classifier
 from explorer.analysis.contexts import why_near
 from explorer.analysis.neighbours import best, nearest_by_rows, nearest_to_word
 from explorer.analysis.ratios import probability_ratios
 from explorer.core.embedding import unit_rows
 from explorer.methods import glove
 from explorer.pipeline.recipe import Run, needed
-from explorer.workspace.state import Focus
-from explorer.workspace.tours import exhibits
-
-Facts = dict[str, Any]
-"""A tuple is a list of words."""
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """What is on screen."""
-
-    run: Run
-    atlas: Atlas | None
-    focus: Focus
-    pair: tuple[str, ...]
-    given: dict[str, Any]
-    classifier: Classifier | None
-    documents: Any
+from explorer.workspace.talk import region_focus
+from explorer.workspace.tours import document_facts, exhibits
+from explorer.workspace.tours.moment import Facts, Moment
 
 
 def _words(scored: Sequence[tuple[str, float]]) -> tuple[str, ...]:
@@ -71,6 +52,8 @@ def _region(now: Moment) -> Facts | None:
     if now.focus.region is None or now.atlas is None or now.atlas.regions is None:
         return None
     names = now.atlas.regions.coarse.names
+    if now.focus != region_focus(now.atlas, now.focus.region):  # The map has been divided anew.
+        return None
     name = names[now.focus.region]
     others = tuple(word for word in now.focus.words if word not in name.split(" · "))
     return {"regions": len(names), "name": name, "size": len(now.focus.words), "members": others[:3]}
@@ -82,7 +65,8 @@ def _why(now: Moment) -> Facts | None:
     run, corpus, (one, other) = now.run, needed(now.run.corpus), now.focus.words
     matrices = needed(run.counts).matrix, needed(run.ppmi).matrix
     shared = why_near(corpus.words, *matrices, corpus.index[one], corpus.index[other], 3).shared
-    return {"one": one, "other": other, "shared": _words(shared)} if shared else None
+    facts = {"one": one, "other": other, "shared": _words(shared), "cosine": _cosine(run, (one, other))}
+    return facts if shared else None
 
 
 def _sum(now: Moment) -> Facts | None:
@@ -220,4 +204,9 @@ FACTS: dict[str, Callable[[Moment], Facts | None]] = {
     "ratios": _ratios,
     "weighting": _weighting,
     "fit": _fit,
+    "sentences": document_facts.sentences,
+    "averaged": document_facts.averaged,
+    "classifier": document_facts.classifier,
+    "verdict": document_facts.verdict,
+    "zero": document_facts.zero,
 }

@@ -1,7 +1,8 @@
 """A tour as it is written in `resources/tours/NAME.toml`.
 
-Any value may be a table of one value per language. Each step says all that it shows, so steps can be visited in
-any order. Its sentences have {named} gaps for whatever its entry in `facts.FACTS` works out.
+Any value may be a table of one value per language. Each step says all that it shows, so steps can be
+visited in any order. Its sentences have {named} gaps for whatever the entry of `facts.FACTS` that it `cites`
+works out.
 """
 
 import tomllib
@@ -15,6 +16,7 @@ from explorer.core.language import LANGUAGES, language, tr
 from explorer.core.places import RESOURCES
 from explorer.core.settings import Settings
 from explorer.pipeline.recipe import Recipe, Source, sample_recipe
+from explorer.workspace.classifying import DocumentsView
 
 FOLDER = RESOURCES / "tours"
 
@@ -62,9 +64,10 @@ class Step(_Table):
     """Selects the region that holds this word."""
     pair: tuple[str, ...] = ()
     """For the Training tab to follow."""
-    documents: dict[str, Any] = {}
+    documents: DocumentsView = DocumentsView()
     """How the Documents tab is set."""
     highlight: str = "exhibit"
+    """One of the guide's targets, or the object name of a widget."""
 
 
 class Script(_Table):

@@ -8,10 +8,11 @@ from explorer.core.language import tr
 from explorer.core.progress import at_once
 from explorer.pipeline.recipe import Recipe
 from explorer.text.words import split_words
-from explorer.workspace import searching
+from explorer.workspace import opening, searching
 from explorer.workspace.state import Change, Focus, MapView, Notice
 from explorer.workspace.talk import region_focus
-from explorer.workspace.tours.facts import FACTS, Facts, Moment
+from explorer.workspace.tours.facts import FACTS
+from explorer.workspace.tours.moment import Facts, Moment
 from explorer.workspace.tours.script import Step, Text, read_script
 from explorer.workspace.workspace import Workspace
 
@@ -49,12 +50,20 @@ class Tour:
         run = self.workspace.run
         if run is None or run.embedding is None or run.recipe is not self.workspace.started:
             return False
-        return self.step.training != "done" or not self.workspace.is_making
+        return self._is_the_steps(run.recipe) and (
+            self.step.training != "done" or not self.workspace.is_making
+        )
+
+    def _is_the_steps(self, recipe: Recipe | None) -> bool:
+        ours = self._recipe
+        return bool(
+            recipe and recipe.source is ours.source and recipe.settings == ours.settings and not recipe.subset
+        )
 
     @property
     def is_stuck(self) -> bool:
-        """The step's work was stopped before there was anything to say."""
-        return self.facts is None and not self.workspace.jobs and not self._facts_are_stale
+        """The step's work was stopped, or the user has turned to another model."""
+        return self.workspace.is_idle and (self.facts is None or not self.is_ready)
 
     @property
     def opened(self) -> Recipe | None:
@@ -63,6 +72,18 @@ class Tour:
         is_ours = started is None or any(started.source is ours.source for ours in self._recipes.values())
         return None if is_ours else started
 
+    def hand_over(self, opened: Recipe, own: Workspace) -> None:
+        """Opens in the user's workspace what they opened here, with the usual question about unsaved work."""
+
+        def start() -> None:
+            own.make(opened)
+            own.show_tab("map")
+
+        if path := self.workspace.project.path:
+            opening.open_paths(own, [path])
+        else:
+            own.project.before_discarding(start, kept_models_stay=True)
+
     def translated(self) -> "Tour":
         """The same step in the language that is now set, with that language's texts."""
         return Tour(self.name, self.place)
@@ -70,31 +91,31 @@ class Tour:
     def go(self, place: int) -> None:
         if not 0 <= place < len(self.script.steps):
             return
-        workspace, self.place = self.workspace, place
+        workspace, goes_on, self.place = self.workspace, place == self.place + 1, place
         step = self.step
         for lane in ("facts", "search"):
             workspace.jobs.stop(lane)
         self.given, self.facts, self._is_staged = dict(step.given), None if step.cites else {}, False
-        self._make()
+        self._make(goes_on)
         workspace.tell(None)
         workspace.select(Focus())
         workspace.map.restore(MapView())
+        workspace.classifying.change(**vars(step.documents))
         workspace.show_tab(step.tab, step.page)
         workspace.changed(Change.TALK)
 
-    def _make(self) -> None:
-        workspace, step, started = self.workspace, self.step, self.workspace.started
-        recipe, playback = self._recipes[step.text].change(**step.settings), workspace.playback
+    def _make(self, goes_on: bool) -> None:
+        """A paused training carries over into the next step. Any other to be watched starts afresh."""
+        workspace, step, playback = self.workspace, self.step, self.workspace.playback
+        recipe = self._recipe = self._recipes[step.text].change(**step.settings)
         playback.set_speed(0.0 if step.training == "done" else _LIVE_SECONDS)
         playback.wind_to(None)
-        is_same = (
-            started is not None and started.source is recipe.source and started.settings == recipe.settings
-        )
+        is_same = self._is_the_steps(workspace.started)
         is_paused = workspace.is_making and playback.watch.paused
         if step.training == "done":
             if not is_same or is_paused or workspace.is_pending:
                 workspace.make(recipe)
-        elif not (is_same and is_paused and step.training == "paused"):
+        elif not (goes_on and is_same and is_paused and step.training == "paused"):
             self._attempts += 1
             workspace.make(replace(recipe, attempt=1000 * self._attempts), paused=step.training == "paused")
 
@@ -128,12 +149,12 @@ class Tour:
         workspace = self.workspace
         if self.is_ready and not self._is_staged:
             self._stage()
-        self._facts_are_stale |= bool(changes & ~Change.TALK)
+        self._facts_are_stale |= bool(changes & ~(Change.TALK | Change.NOTICE))
         self._facts_are_stale &= self.is_ready and self._is_staged and bool(self.step.cites)
         # Snapshots can come faster than answers. Restarting for each would never show one.
         if self._facts_are_stale and workspace.run and not workspace.jobs.get("facts"):
             self._facts_are_stale, classifying = False, workspace.classifying
-            pair = workspace.pairs[-1] if workspace.pairs else ()
+            pair = workspace.pairs[-1] if workspace.pairs else self.step.pair
             now = Moment(
                 workspace.run,
                 workspace.atlas,
@@ -141,7 +162,7 @@ class Tour:
                 pair,
                 self.given,
                 classifying.classifier,
-                None,
+                classifying.view,
             )
             workspace.jobs.start("facts", at_once(partial(FACTS[self.step.cites], now)), self._learn)
 
@@ -152,6 +173,12 @@ class Tour:
             return
         self._is_staged = self._facts_are_stale = True
         workspace.follow_pairs(((step.pair[0], step.pair[1]),) if step.pair else ())
+        while (
+            step.training == "paused"
+            and workspace.playback.is_training
+            and workspace.playback.watch.steps_asked < 2
+        ):
+            workspace.playback.step(one_example=True)  # The second word has a neighbour on each side.
         if step.search:
             searching.search(workspace, step.search)
         if step.region_of and atlas and atlas.regions:

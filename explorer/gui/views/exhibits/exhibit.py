@@ -1,6 +1,7 @@
 """What the exhibits share: large type, and drawing again only when their model or their values change."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -50,7 +51,8 @@ class Exhibit(View):
             self.ask(self.question(run, given), answered)
 
     def slider(self, name: str, tip: str, sets: str) -> QSlider:
-        made = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        made = QSlider(Qt.Orientation.Horizontal)
+        made.setPageStep(1)
         kit.describe(made, name, tip)
         made.valueChanged.connect(lambda value: self.tour.give(**{sets: value}))
         return made
@@ -66,10 +68,16 @@ class LargeHeatmap(Heatmap):
         frames = [
             HeatmapFrame(self.grid, None, self.width(), self.height(), size) for size in (SIZE, 1.25, 1.1, 1)
         ]
-        return next((frame for frame in frames if frame.cell_width >= 30 * frame.size), frames[-1])
+        roomy = (
+            each
+            for each in frames
+            if each.cell_width >= 34 * each.size and each.window.cell >= 20 * each.size
+        )
+        return next(roomy, frames[-1])
 
-    def show_whole(self, grid: Grid) -> None:
-        self.show_grid(grid, overview(grid))
+    def show_whole(self, grid: Grid, wide: bool = False) -> None:
+        """`wide` stretches the columns, so that their words can be written level."""
+        self.show_grid(replace(grid, square=not wide), overview(grid))
 
     def mark(self, cells: list[tuple[int, int]]) -> None:
         """By the words' numbers; -1 for no column."""

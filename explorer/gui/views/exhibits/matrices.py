@@ -32,7 +32,7 @@ class MatrixExhibit(Exhibit):
         return partial(exhibits.matrix, run, given["matrix"])
 
     def answer(self, run: Run, found: Grid) -> None:
-        self.heatmap.show_whole(found)
+        self.heatmap.show_whole(found, wide=True)
         self._mark()
 
     def refresh(self, changes: Change) -> None:
@@ -56,6 +56,7 @@ class MatrixExhibit(Exhibit):
             return
         word, other, counts = grid.row_name(row), grid.column_name(column), needed(run.counts)
         together, total = counts.matrix[grid.rows[row], grid.columns[column]], counts.row_sums[grid.rows[row]]
+        share = grid.value(row, column)
         readings = {
             "counts": tr(
                 "Times that “{other}” stood beside “{word}”: {count:g}",
@@ -63,7 +64,7 @@ class MatrixExhibit(Exhibit):
                 other=other,
                 count=together,
             ),
-            "probabilities": f"P({other} | {word}) = {together:g} ÷ {total:g} = {grid.value(row, column):.2f}",
+            "probabilities": f"P({other} | {word}) = {together:g} ÷ {total:g} = {share:.2f}",
             "ppmi": cell_reading(run, grid, row, column),
         }
         self.reading.setText(readings[grid.name])

@@ -40,8 +40,10 @@ class MeetingsExhibit(Exhibit):
         heading = kit.label(
             tr("Uses in an imagined text of {total:,} words", total=given["total"]), "heading"
         )
-        uses = kit.column(heading, kit.row(*fields, None, gap=32), margins=8)
-        kit.column(uses, *sections, None, gap=20, margins=MARGINS, on=self)
+        self.uses = Bars(heading.text())
+        self.uses.setHidden(given["with_pmi"])
+        uses = kit.column(heading, kit.row(*fields, None, gap=32), self.uses, margins=8)
+        kit.column(uses, *sections, None, gap=8, margins=MARGINS, on=self)
 
     def _count(self, name: str) -> QSpinBox:
         """A word is used at least as often as it meets another."""
@@ -58,6 +60,10 @@ class MeetingsExhibit(Exhibit):
 
     def answer(self, run: Run, found: tuple[Terms, Terms]) -> None:
         given = self.tour.given
+        uses = {given[name]: given[f"{name}_count"] for name in self.counts}
+        self.uses.show_bars(
+            [Bar(word, count / max(uses.values()), f"{count:,}") for word, count in uses.items()]
+        )
         names = [f"{given['word']} + {given[name]}" for name in ("common", "telling")]
         together, chance = [terms.together for terms in found], list(map(exhibits.by_chance, found))
         pmi, most = [terms.pmi for terms in found], max(*together, *chance)

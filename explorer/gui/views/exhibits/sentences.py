@@ -1,4 +1,4 @@
-"""A window on one word of a short text: sliding along while the counts fill in, or hiding words to be guessed."""
+"""A window on one word of a short text: sliding while the counts fill in, or hiding words to be guessed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +23,7 @@ from explorer.workspace.tours.exhibits import Spot
 from explorer.workspace.tours.tour import Tour
 
 _PACE = 1100  # milliseconds a word
+_LINE = 90
 
 
 class WordStrip(QFrame):
@@ -49,14 +50,29 @@ class WordStrip(QFrame):
             self.buttons = [
                 kit.button(word, partial(self._chosen, place), tip) for place, word in enumerate(words)
             ]
-            for start, stop in pairwise(corpus.sentence_starts.tolist()):
-                self._lines.addLayout(kit.row(*self.buttons[start:stop], None, gap=6))
-            for button in self.buttons:
-                button.ensurePolished()
-                button.setFixedWidth(min(button.sizeHint().width(), 1400 // max(len(words), 8)))
+            for start, stop in pairwise(_line_starts(words, corpus.sentence_starts.tolist())):
+                line = kit.row(*self.buttons[start:stop], gap=6)
+                self._lines.addLayout(line)
+                line.addStretch(0)
+                # A button keeps its word's width while it shows “?”, and a long line shrinks to fit.
+                for button in self.buttons[start:stop]:
+                    button.ensurePolished()
+                    button.setMaximumWidth(button.sizeHint().width())
+                    line.setStretchFactor(button, button.maximumWidth())
         for place, button in enumerate(self.buttons):
             kit.set_kind(button, "primary" if place == spot.position else "context" * (place in spot.around))
             button.setText("?" if place in hidden else kit.as_caption(words[place]))
+
+
+def _line_starts(words: list[str], sentence_starts: list[int]) -> list[int]:
+    starts, used = [], 0
+    for place, word in enumerate(words):
+        width = len(word.encode()) + 3  # in letters, with the button's padding
+        if place in sentence_starts or used + width > _LINE:
+            starts.append(place)
+            used = 0
+        used += width
+    return [*starts, len(words)]
 
 
 class WindowExhibit(Exhibit):
@@ -96,7 +112,7 @@ class WindowExhibit(Exhibit):
     def answer(self, run: Run, found: tuple[Spot, Grid]) -> None:
         (spot, grid), words = found, needed(run.corpus).words
         self.strip.show_spot(needed(run.corpus), spot)
-        self.heatmap.show_whole(grid)
+        self.heatmap.show_whole(grid, wide=True)
         self.heatmap.mark([(spot.word, other) for other in spot.context])
         context = ", ".join(f"“{words[number]}”" for number in spot.context)
         self.reading.setText(
