@@ -114,7 +114,8 @@ class LiveLayout:
         top = tsne.neighbour_count(len(units))
         self._descent.set_neighbours(*finish(nearest_of_each(units, units, top, threads=1)))
         for _ in range(steps):
-            self._descent.step(1.5 * 0.33**fraction, 0.75, tsne.usual_radius(len(units)) / 90)
+            # A strong early pull keeps a group from settling in two halves.
+            self._descent.step(3 * 0.25**fraction, 0.75, tsne.usual_radius(len(units)) / 90)
         self.points = _turned_towards(_standardised(self._descent.points), self.points)
 
 

@@ -32,13 +32,9 @@ _FIRST_SQUARES = 0.3
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
     """Settings for a text of `tokens` words, `words` of them different.
 
-    Most counts from a small text are noise, and fitting them closely spoils the vectors. So up to a million
-    tokens the learning rate is 0.012, for 12 × √(1,000,000 / tokens) epochs (100 at most). Beyond that there
-    are 12 epochs, and the rate grows with the square of the size, to 0.1. From 1.5 million tokens on, common
-    words are subsampled at 200 / tokens (0.00003 at least). x max is 6. The window is 5, and 15 from 200,000
-    tokens on. There is a dimension for every three different words, from 2 up to 100, or up to 200 from
-    200,000 tokens on, or 300 from five million.
-    Up to 100 different words are fitted closely, for study: window 2, rate 0.05, 500 epochs.
+    Most counts from a small text are noise, and fitting them closely spoils the vectors. So the learning rate
+    is low until there are millions of tokens. Up to 100 different words are fitted closely, for study.
+    docs/methods.md has the rules as a table.
     """
     tokens = max(tokens, 1)
     most_dimensions = 100 if tokens < 200_000 else 200 if tokens < 5_000_000 else 300
@@ -46,7 +42,7 @@ def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
         "window": 5 if tokens < 200_000 else 15,
         "dimensions": min(max(words // 3, 2), most_dimensions),
         "epochs": min(round(12 * max(1e6 / tokens, 1) ** 0.5), 100),
-        "learning_rate": rounded(min(0.012 * max(tokens / 1e6, 1) ** 2, 0.1)),
+        "learning_rate": 0.03 if tokens < 300_000 else rounded(min(0.012 * max(tokens / 1e6, 1) ** 2, 0.1)),
         "subsample": rounded(max(200 / tokens, 3e-5)) if tokens >= 1_500_000 else 0.0,
         "x_max": 6.0,
         "weighting": "harmonic",

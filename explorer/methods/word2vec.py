@@ -48,12 +48,8 @@ class _Plan(NamedTuple):
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
     """Settings for a text of `tokens` words, `words` of them different.
 
-    Up to 100 different words get the textbook's form: the full softmax, a window of 2, no subsampling, W1,
-    and enough epochs for 200,000 examples (1,000 at most). Larger vocabularies get 5 negatives, a window
-    of 10 (5 below 200,000 tokens), subsampling at 100 / tokens (kept between 0.00005 and 0.003), and 16
-    epochs at a million tokens, falling with the fifth root of the size. Their vectors are the mean of W1
-    and W2, except that skip-gram does better with W1 alone from five million tokens on.
-    There is a dimension for every three different words, from 2 to 100.
+    Up to 100 different words get the textbook's form. A small text keeps W1 alone, which scores as well as
+    the mean there and keeps like words together. docs/methods.md has the rules as a table.
     """
     tokens = max(tokens, 1)
     values = {
@@ -69,7 +65,7 @@ def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
         "epochs": round(16 * (1e6 / tokens) ** 0.2),
         "negative": 5,
         "subsample": rounded(min(max(100 / tokens, 5e-5), 3e-3)),
-        "vectors": "input" if method == "skipgram" and tokens >= 5_000_000 else "mean",
+        "vectors": "input" if tokens < 200_000 or (method == "skipgram" and tokens >= 5_000_000) else "mean",
     }
 
 
