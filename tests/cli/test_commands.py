@@ -1,11 +1,12 @@
 import csv
+import re
 import sys
 
 import pytest
 from gensim.models import KeyedVectors
 
 from explorer.__main__ import main
-from tests.helpers import command
+from tests.helpers import ROOT, command
 
 
 @pytest.fixture
@@ -117,3 +118,9 @@ def test_another_process_gives_identical_bytes_and_imports_no_qt(tmp_path, metho
 def test_without_a_display_it_points_to_the_command_line():
     done = command(DISPLAY=None, WAYLAND_DISPLAY=None, QT_QPA_PLATFORM=None)
     assert done.returncode == 1 and "no display" in done.stderr and "--help" in done.stderr
+
+
+def test_the_manual_lists_every_flag():
+    manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+    flags = set(re.findall(r"^  (--[a-z-]+)", command("train", "--help").stdout, re.MULTILINE))
+    assert len(flags) > 25 and {flag for flag in flags if f"`{flag}" not in manual} == set()
