@@ -41,7 +41,8 @@ def arithmetic_plane(
 ) -> Floats:
     """Two columns that span the plane in which a sum shows best.
 
-    For `b - a + c ≈ d` its axes follow the sides of the parallelogram: a to b with c to d, and a to c with b to d.
+    For `b - a + c ≈ d` its axes follow the sides of the parallelogram: a to b with c to d,
+    and a to c with b to d.
     """
     units = embedding.units
     if len(added) == 2 and len(taken) == 1 and answer is not None:

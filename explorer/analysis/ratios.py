@@ -1,4 +1,4 @@
-"""What GloVe is after: ratios of probabilities (the paper's ice and steam), and dot products that fit log counts."""
+"""What GloVe is after: ratios of probabilities, and dot products that fit log counts."""
 
 from collections.abc import Callable, Sequence
 

@@ -107,7 +107,7 @@ def _exact_repulsion(xy: Floats) -> tuple[Floats, float]:
             sum_x += w * w * dx
             sum_y += w * w * dy
         force[0, word], force[1, word] = sum_x, sum_y
-        total += sum_w - 1
+        total += float(sum_w) - 1
     return force, max(total, 1e-6)
 
 

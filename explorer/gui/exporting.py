@@ -51,10 +51,8 @@ def _picture(window: "Window", for_print: bool) -> "Picture | None":
         subtitle = tr("Map: {name}", name=mapped) if mapped else ""
     elif workspace.tab == "documents":
         title, subtitle = needed(workspace.run).recipe.source.name, ""
-    page = window.pages.currentWidget()
-    tab = window.desk.tabs[workspace.tab] if window.desk and page is window.desk else page
     try:
-        return picture_of(tab, PRINT if for_print else SLIDE, title, subtitle)
+        return picture_of(window.shown_view, PRINT if for_print else SLIDE, title, subtitle)
     except ExplorerError as error:
         workspace.report(error)
         return None

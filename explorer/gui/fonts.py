@@ -23,6 +23,7 @@ def check_script(workspace: Workspace, words: Sequence[str]) -> None:
     ):
         message = tr("This computer has no font for some of these words, so they show as boxes.")
         hint = tr(
-            "Install the Noto fonts and start again. On Debian or Ubuntu: sudo apt-get install fonts-noto-cjk fonts-noto-core"
+            "Install the Noto fonts and start again. On Debian or Ubuntu: "
+            "sudo apt-get install fonts-noto-cjk fonts-noto-core"
         )
         workspace.tell(Notice(message, hint))

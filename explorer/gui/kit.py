@@ -1,8 +1,8 @@
-"""Small makers of widgets. They treat every string as plain text, since users' words end up in all of them."""
+"""Small makers of widgets. Every string is plain text, since users' words end up in all of them."""
 
 from collections.abc import Callable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 import qtawesome
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSlider,
+    QSpinBox,
     QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
@@ -28,6 +30,7 @@ from explorer.plots import theme
 Item = QWidget | QLayout | int | None
 """In a row or column, a number is a gap of that many pixels and None takes up the slack."""
 Margins = int | tuple[int, int, int, int]
+Ranged = TypeVar("Ranged", QSpinBox, QSlider)
 
 
 def icon(name: str, ink: str = "") -> QIcon:
@@ -123,6 +126,27 @@ def field(name: str, example: str = "", entered: Callable[[], object] | None = N
     describe(made, name)
     if entered:
         made.returnPressed.connect(entered)
+    return made
+
+
+def number_box(name: str, low: int, high: int, changed: Callable[[int], object], tip: str = "") -> QSpinBox:
+    """It reports a typed number once it is complete."""
+    made = QSpinBox()
+    made.setKeyboardTracking(False)
+    return _ranged(made, name, low, high, changed, tip)
+
+
+def slider(name: str, low: int, high: int, changed: Callable[[int], object], tip: str = "") -> QSlider:
+    return _ranged(QSlider(Qt.Orientation.Horizontal), name, low, high, changed, tip)
+
+
+def _ranged(
+    made: Ranged, name: str, low: int, high: int, changed: Callable[[int], object], tip: str
+) -> Ranged:
+    made.setRange(low, high)
+    describe(made, name, tip)
+    ignore_passing_wheel(made)
+    made.valueChanged.connect(changed)
     return made
 
 

@@ -40,7 +40,7 @@ class Bar(NamedTuple):
 
 
 class Bars(QWidget):
-    """Named bars in the widget's type size. Short of room, the rows close up, and then the last are left off."""
+    """Named bars in the widget's type size. Short of room, the rows close up, then the last are left off."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -179,7 +179,7 @@ class _Painted(QStyledItemDelegate):
 
 
 class PaintedList(Table):
-    """A list that draws its own rows. It reaches one gap past its panel's margin, to make room for the hover."""
+    """A list that draws its own rows. It reaches one gap past its panel's margin, for the hover."""
 
     def __init__(self, name: str, header: Sequence[str], fitted: bool = True) -> None:
         super().__init__(name, header, fitted, columns=1)

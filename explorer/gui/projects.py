@@ -68,7 +68,7 @@ def save_as(window: "Window", then: Next | None = None) -> None:
         choose_file(True)
         return
     leave_out = QCheckBox(tr("Leave the text out"))
-    kit.describe(leave_out, leave_out.text(), tr("Save no sentence, file name or label."))
+    kit.describe(leave_out, leave_out.text(), tr("Save no sentence, list of files or table column."))
     leave_out.setChecked(bool(project.path) and not project.with_text)
     inside = tr(
         "A project holds your models and maps, and your whole text. Anyone who has the file can read it."

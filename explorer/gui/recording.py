@@ -72,6 +72,8 @@ def _paint_chart(painter: QPainter, chart: Any) -> None:
         item.setExportMode(True, {"antialias": True})  # dots as shapes, not bitmaps
     for curve in curves:
         curve.setOpacity(0)
+    chart.grab()  # An axis finds its width only by being painted.
+    chart.plotItem.layout.activate()
     chart.scene().prepareForPaint()  # or the data would keep the scale of the size before
     QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.rect())
     painter.setClipRect(chart.getViewBox().sceneBoundingRect())

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -42,8 +42,9 @@ _TICK = 8  # milliseconds, while there is work; an idle window has no timer runn
 class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = self.own_workspace = workspace
-        """What is shown, and the user's own work. They differ during a tour."""
+        self.workspace: Workspace = workspace
+        self.own_workspace = workspace
+        """The user's own work. During a tour, `workspace` is the tour's."""
         self.tour: Tour | None = None
         self.talk: Talk = Talk(workspace)
         self._state_before_presenting: Qt.WindowState | None = None
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(preferences.load().geometry.encode()))
         self._timer = QTimer(self, interval=_TICK, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._is_tick_queued = False
         workspace.wake = self._wake
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
         self._build()
@@ -64,7 +66,7 @@ class Window(QMainWindow):
             menu.deleteLater()
         self.menuBar().clear()
         self.commands = Actions(self)
-        self.top_bar = TopBar(self.workspace, self)
+        self.top_bar: TopBar = TopBar(self.workspace, self)
         self.banner = Banner(self.workspace, self.show_text_sheet)
         self.welcome = Welcome(self.workspace, partial(teaching.start_tour, self, "first-look"))
         self.desk: Desk | None = None
@@ -82,10 +84,20 @@ class Window(QMainWindow):
         layout.setStretch(1, 1)
         self.setCentralWidget(kit.box(layout))
         self._pass_on(~Change.NOTHING)
+        self.setFocus()  # or the first button would start with a focus ring
 
     def _wake(self) -> None:
         if not self._timer.isActive():
             self._timer.start()
+        if self.workspace.has_news and not self._is_tick_queued:
+            # Ahead of the next click or key, which would otherwise act on views that are out of date.
+            self._is_tick_queued = True
+            QApplication.postEvent(self, QEvent(QEvent.Type.User))
+
+    def customEvent(self, event: QEvent) -> None:
+        self._is_tick_queued = False
+        if self.workspace.has_news and self._timer.isActive():
+            self._tick()
 
     def _tick(self) -> None:
         changes = self.workspace.poll()

@@ -17,7 +17,7 @@ _OVERVIEW = 1024
 
 
 class Window(NamedTuple):
-    """The part of a matrix that is in view: its top left corner in cells, and the height of a cell in pixels."""
+    """The part of a matrix in view: its top left corner in cells, and the height of a cell in pixels."""
 
     row: float
     column: float
@@ -172,7 +172,7 @@ def paint_heatmap(
 
 def _steps(grid: Grid, values: Floats) -> np.ndarray:
     if grid.scale == "log":
-        share = np.log1p(values) / np.float32(np.log1p(grid.top))
+        share: Floats = np.log1p(values) / np.float32(np.log1p(grid.top))
     else:
         share = (
             values / np.float32(grid.top)

@@ -21,7 +21,7 @@ def draw_dots(
     radii: tuple[float, float],
     inks: Ints,
 ) -> None:
-    """Anti-aliased discs on premultiplied ARGB, the first in `order` on top. An ink's alpha is its opacity."""
+    """Anti-aliased discs on premultiplied ARGB, the first in `order` on top. Alpha is an ink's opacity."""
     height, width = pixels.shape
     scale_x, scale_y, origin_x, origin_y = affine
     half = np.float32(0.5)
@@ -71,7 +71,7 @@ def in_view(
 def place_labels(
     wishes: Floats, offsets: Floats, blocked: Floats, width: float, height: float
 ) -> tuple[Ints, Floats]:
-    """Gives each label, in order, the first of its spots that is free. Returns the spot (-1: none) and the box.
+    """Gives each label, in order, its first free spot. Returns the spot (-1: none) and the box.
 
     A wish is (x, y, width, height, distance from the dot, elbow room, spots to try, spot held last frame).
     An offset is (side across, side down, further across, further down), the last two in label heights.
@@ -120,7 +120,7 @@ def closest(points: Floats, order: Ints, affine: Affine, x: float, y: float, wit
 
 @kernel
 def pool_cells(cells: tuple[Ints, Ints, Floats], rows: Ints, column_pixels: Ints, pooled: Floats) -> None:
-    """Each pixel's largest value and number of cells, straight from CSR. A column out of view has pixel -1."""
+    """Each pixel's largest value and number of cells, from CSR. A column out of view has pixel -1."""
     row_starts, columns, values = cells
     for place in range(len(rows)):
         line = pooled[place * len(pooled) // len(rows)]

@@ -152,7 +152,7 @@ class Labeller:
     def _visible(words: list[int], points: Floats, view: Viewport) -> list[int]:
         at = view.to_pixels(points[words])
         inside = ((at >= 0) & (at < (view.width, view.height))).all(axis=1)
-        return [word for word, is_inside in zip(words, inside.tolist(), strict=True) if is_inside]
+        return [words[place] for place in np.flatnonzero(inside)]
 
 
 def _exits(starts: Floats, ends: Floats, view: Viewport, inset: float) -> Floats:

@@ -127,7 +127,8 @@ class WordMap(Canvas):
         span = np.abs((high - low) * home.affine[:2]) + 1e-6
         closest = np.sqrt(min(len(self.scene.label_order), 30_000) / 500)
         zoom = float(min(closest, *(0.75 * np.array([self.width(), self.height()]) / span)))
-        return Camera(*((low + high) / 2).tolist(), zoom) if zoom > 1.15 else None
+        x, y = ((low + high) / 2).tolist()
+        return Camera(x, y, zoom) if zoom > 1.15 else None
 
     def _fly(self, share: float) -> None:
         if self._route:

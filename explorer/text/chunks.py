@@ -27,7 +27,7 @@ class ChunkTable:
 
     def __init__(self, cut_at_stops: bool) -> None:
         self._cut_at_stops = cut_at_stops
-        self._slots = np.zeros((1 << 16, 2), np.uint64)  # hash, number
+        self._slots: Ints = np.zeros((1 << 16, 2), np.uint64)  # hash, number
         self._known = 0
 
     def scan(self, data: Bytes, start: int, stop: int) -> Scan:

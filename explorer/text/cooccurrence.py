@@ -152,7 +152,7 @@ def _count_rows(
         for group in range(len(touched)):
             bits = touched[group]
             while bits:
-                column = np.uint64(64 * group) + trailing_zeros(bits)
+                column = np.uint64(64 * group) + trailing_zeros(bits)  # type: ignore[call-arg]
                 columns[cells], values[cells] = column, row[column]
                 row_sum += row[column]
                 row[column] = 0

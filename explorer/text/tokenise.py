@@ -97,9 +97,9 @@ def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
     # A token takes at least a byte. Pages that are never written cost no memory.
     ids, offsets = np.empty(len(data), np.int32), np.empty(len(data), np.uint32)
     counts = np.zeros(0, np.int64)
-    sentence_starts = [np.zeros(1, np.int64)]
+    sentence_starts: list[Ints] = [np.zeros(1, np.int64)]
     document_starts = np.zeros(len(starts), np.int64)
-    wraps = np.zeros(0, np.int64)
+    wraps: Ints = np.zeros(0, np.int64)
     at = total = sentence_start = stretch_end = 0
     line_is_blank = True
     while at < len(data):

@@ -1,4 +1,4 @@
-"""What a word is: Unicode boundaries and normalisation. Text, queries and stop lists all come through here."""
+"""What a word is: Unicode boundaries and normalisation. Text, queries and stop lists all come here."""
 
 import re
 import unicodedata

@@ -53,7 +53,7 @@ class Grid:
         """(row, column) of a selected cell, or (row, -1) for each selected word."""
 
         def place(word: str, words: Sequence[str] | None, shown: Ints) -> int:
-            found = np.flatnonzero(shown == words.index(word)) if words and word in words else ()
+            found = np.flatnonzero(shown == words.index(word)) if words and word in words else shown[:0]
             return int(found[0]) if len(found) else -1
 
         rows = [

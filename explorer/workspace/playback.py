@@ -35,8 +35,8 @@ class Playback:
 
     @property
     def is_training(self) -> bool:
-        workspace = self._workspace
-        return workspace.is_making and self.film is not None and workspace.run.recipe is workspace.started
+        workspace, run = self._workspace, self._workspace.run
+        return bool(workspace.is_making and run and run.film and run.recipe is workspace.started)
 
     @property
     def is_playing(self) -> bool:

@@ -13,7 +13,8 @@ def caption(run: Run, view: MatrixView) -> str:
         kept = run.spectrum.left.shape[1]
         share = float((run.spectrum.values[:kept] ** 2).sum() / run.spectrum.energy)
         return tr(
-            "Each dimension adds less than the one before. The {kept:,} in use keep {share:.0%} of the matrix.",
+            "Each dimension adds less than the one before. "
+            "The {kept:,} in use keep {share:.0%} of the matrix.",
             kept=kept,
             share=share,
         )

@@ -111,7 +111,8 @@ def _arranged(request: Request) -> Scene:
     run, atlas, view, focus = request.run, request.atlas, request.view, request.focus
     embedding = needed(run.embedding)
     vectors = request.moment or embedding
-    kind, axes, arrows = map_mode(view, embedding), None, ()
+    kind, axes = map_mode(view, embedding), None
+    arrows: tuple[Floats, ...] = ()
     if focus.kind == "sum" and all(word in vectors.index for word in focus.every_word):
         added, taken = ([vectors.index[word] for word in words] for words in (focus.words, focus.taken))
         answer = next((vectors.index[word] for word, _ in focus.expression.answers(vectors, 1)), None)
@@ -120,10 +121,8 @@ def _arranged(request: Request) -> Scene:
         arrows = _arrows(points, added, taken, focus.expression.vector(vectors) @ plane)
     elif kind == "axes" and all(word in vectors.index for word in view.axis_words):
         left, right, down, up = (vectors.index[word] for word in view.axis_words)
-        points, axes = (
-            projections.meaning_axes(vectors, (left, right), (down, up)),
-            Axes(*view.axis_words[:4]),
-        )
+        points = projections.meaning_axes(vectors, (left, right), (down, up))
+        axes = Axes._make((*view.axis_words, False))
     elif request.frames and view.mode != "svd":
         kind, points = "film", request.frames[-1].points
     elif kind == "clusters" and atlas:
@@ -208,16 +207,17 @@ def _with_regions(scene: Scene, request: Request) -> Scene:
     def colour(region: int) -> int:
         return int(regions.colours[region]) if colour_by == "region" else -1
 
+    def place(name: str, centre: Floats, region: int) -> Place:
+        return Place(name, float(centre[0]), float(centre[1]), colour(region))
+
     names = dict(enumerate(regions.coarse.names)) | request.region_names
-    coarse = tuple(
-        Place(names[region], *regions.coarse.centres[region].tolist(), colour(region)) for region in wanted
-    )
+    coarse = tuple(place(names[region], regions.coarse.centres[region], region) for region in wanted)
     anchors = atlas.layout.anchors
     parents = dict(
         zip(regions.fine.of_word[anchors].tolist(), regions.coarse.of_word[anchors].tolist(), strict=True)
     )
     fine = tuple(
-        Place(regions.fine.names[district], *regions.fine.centres[district].tolist(), colour(parent))
+        place(regions.fine.names[district], regions.fine.centres[district], parent)
         for district, parent in sorted(parents.items())
         if parent in wanted
     )

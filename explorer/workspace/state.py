@@ -145,7 +145,8 @@ class Model:
         if self.name or self.run.imported:
             return self.name or self.run.recipe.source.name
         recipe = self.run.recipe
-        return f"{recipe.subset.title if recipe.subset else recipe.source.name} · {tr(choices('method')[self.run.settings.method])}"
+        text = recipe.subset.title if recipe.subset else recipe.source.name
+        return f"{text} · {tr(choices('method')[self.run.settings.method])}"
 
 
 @dataclass(frozen=True)

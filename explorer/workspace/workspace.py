@@ -100,6 +100,10 @@ class Workspace:
         return self.is_pending and self._update_at is None
 
     @property
+    def has_news(self) -> bool:
+        return bool(self._changes)
+
+    @property
     def is_idle(self) -> bool:
         return not (self.jobs or self._changes or self._update_at or self.playback.needs_ticks)
 
@@ -225,14 +229,9 @@ class Workspace:
         usable = same_text and shown is not None and shown.embedding is not None
         if run.embedding is None and (usable or run.corpus is None):
             return
-        if (
-            run.embedding
-            and run.embedding.partial
-            and run.film is None
-            and usable
-            and shown.recipe is not run.recipe
-        ):
-            return  # A finished model beats a half-compressed one.
+        is_half_compressed = run.embedding and run.embedding.partial and run.film is None
+        if is_half_compressed and shown and usable and (shown.recipe is not run.recipe or shown.preview):
+            return  # The finished model on screen is better.
         if self.model and self.model.run.recipe is run.recipe and self.model is not self._settled:
             moved_only = self.model.run.embedding is not None and self.model.run.corpus is run.corpus
             self.model.run = run

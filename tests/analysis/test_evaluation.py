@@ -89,7 +89,7 @@ def test_too_little_gives_no_value(score, content):
             "not a similarity",
         ),
         ("2 3\nman 0.1 0.2 0.3\nking 0.3 0.2 0.1\n", "not a similarity"),
-        (bytes(range(256)) * 9, "not a similarity"),
+        (bytes(range(256)) * 9, "not a text file"),
         (PAIRS + "man king nan\n", "Line 7 .* man king nan"),
         (ANALOGIES + "man woman king\n", "Line 6"),
         ("one,two,score\nman,king,n/a\n" + PAIRS.replace(" ", ","), "Line 2"),
@@ -105,7 +105,7 @@ def test_bad_files_are_named(score, content, message):
 
 
 def test_missing_files_folders_and_huge_files(score, tmp_path, monkeypatch):
-    for path, message in ((tmp_path / "gone", "does not exist"), (tmp_path, "not a similarity")):
+    for path, message in ((tmp_path / "gone", "does not exist"), (tmp_path, "is a folder")):
         with pytest.raises(ExplorerError, match=message):
             finish(evaluate(SMALL, path))
     monkeypatch.setattr(short_text, "MOST_BYTES", 1000)

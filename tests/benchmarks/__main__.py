@@ -17,6 +17,7 @@ TOPICS = (
     "korean",
     "evaluation",
     "classifier",
+    "comparing",
     "projects",
     "window",
     "scale",

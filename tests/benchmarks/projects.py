@@ -1,24 +1,12 @@
 """Saving and opening a project of the 14M-word corpus in the real window. Each has a process of its own."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
-
-from tests.benchmarks.report import Row, mixed_14m, scratch
-from tests.benchmarks.window import ROOT, Pauses, has_map, report
+from tests.benchmarks.report import mixed_14m, scratch
+from tests.benchmarks.window import Pauses, has_map, play, report, scenario
 
 
 def run(data_dir):
     for name in ("saving", "reopening"):
-        program = [sys.executable, "-m", "tests.benchmarks.projects", name, str(data_dir)]
-        printed = subprocess.run(program, stdout=subprocess.PIPE, text=True, cwd=ROOT, check=True).stdout
-        for job, value, unit, target in map(json.loads, printed.splitlines()):
-            shown = f"{value:,.0f}" if unit == "ms" else f"{value:.2f}"
-            yield Row(
-                job, f"{shown} {unit}", f"{target} {unit}" if target else "", value <= (target or value)
-            )
+        yield from scenario(__name__, name, data_dir)
 
 
 def saving(driver, data_dir):
@@ -26,6 +14,7 @@ def saving(driver, data_dir):
     from explorer.plots import pictures, web_map
 
     workspace, path = driver.workspace, scratch("mixed-14m.explorer")
+    driver.settle()
     driver.drop(mixed_14m(data_dir))
     driver.rest()
     pauses = Pauses()
@@ -47,6 +36,7 @@ def saving(driver, data_dir):
 
 
 def reopening(driver, data_dir):
+    driver.settle()
     pauses = Pauses()
     driver.drop(scratch("mixed-14m.explorer"))
     report("Open that project, until the map shows", driver.wait(lambda: has_map(driver)), "s", 3)
@@ -56,15 +46,4 @@ def reopening(driver, data_dir):
 
 
 if __name__ == "__main__":
-    from PySide6.QtWidgets import QApplication
-
-    from explorer.gui import app
-    from tests.driver import Driver
-
-    application = QApplication([])
-    driver = Driver()
-    app.collect_garbage_here(application)
-    driver.workspace.jobs.start("warm", app.warm_up(), lambda _: app.gc.freeze())
-    driver.settle()
-    {"saving": saving, "reopening": reopening}[sys.argv[1]](driver, Path(sys.argv[2]))
-    os._exit(0)
+    play(globals())

@@ -33,7 +33,7 @@ def run(data_dir):
 
 
 def _write_tenfold(small, large):
-    """Each copy swaps rarer words with others of like frequency, so that it brings new pairs, as new text would."""
+    """Each copy swaps rarer words with others of like frequency, to bring new pairs as new text would."""
     import numpy as np
 
     from tests.helpers import run_file

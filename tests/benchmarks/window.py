@@ -1,5 +1,6 @@
 """What the user feels. Each scenario runs the real window in a process of its own, on the current display."""
 
+import gc
 import json
 import os
 import subprocess
@@ -15,15 +16,16 @@ SCENARIOS = ("start", "speeches", "twenty_thousand", "training", "imported", "ma
 
 def run(data_dir):
     for name in SCENARIOS:
-        yield from scenario(name, data_dir)
+        yield from scenario(__name__, name, data_dir)
 
 
-def scenario(name, data_dir):
-    program = [sys.executable, "-m", "tests.benchmarks.window", name, str(data_dir), str(time.time())]
+def scenario(module, name, data_dir):
+    program = [sys.executable, "-m", module, name, str(data_dir), str(time.time())]
     printed = subprocess.run(program, stdout=subprocess.PIPE, text=True, cwd=ROOT, check=True).stdout
     for job, value, unit, target, *least in map(json.loads, printed.splitlines()):
         shown = f"{value:,.0f}" if unit == "ms" else f"{value:.2f}"
-        yield Row(job, f"{shown} {unit}", f"{target} {unit}", value >= target if least else value <= target)
+        met = target is None or (value >= target if least else value <= target)
+        yield Row(job, f"{shown} {unit}", f"{target} {unit}" if target else "", met)
 
 
 def report(*row):
@@ -60,7 +62,7 @@ def frame_time(driver):
     from tests.benchmarks.report import timed
 
     def frames(move):
-        return median(timed(lambda: (move(step), driver.map.repaint()))[0] for step in range(60))  # noqa: B023
+        return median(timed(lambda: (move(step), driver.map.repaint()))[0] for step in range(60))
 
     return 1000 * max(
         frames(lambda step: driver.map.pan(3 - 6 * (step > 29), 1)), frames(lambda _: driver.map.zoom(1.03))
@@ -245,7 +247,8 @@ def korean(driver, data_dir):
     report("… opened again, to the settled map of stems", driver.settle(), "s", 6)
 
 
-if __name__ == "__main__":
+def play(scenarios):
+    """Starts the app as `app.run` does, and plays the scenario that the command line names."""
     from PySide6.QtWidgets import QApplication
 
     from explorer.gui import app
@@ -254,6 +257,10 @@ if __name__ == "__main__":
     application = QApplication([])
     opened = Driver(size=(1440, 880), language="en")
     app.collect_garbage_here(application)
-    opened.workspace.jobs.start("warm", app.warm_up(), lambda _: None)
-    globals()[sys.argv[1]](opened, Path(sys.argv[2]))
+    opened.workspace.jobs.start("warm", app.warm_up(), lambda _: gc.freeze())
+    scenarios[sys.argv[1]](opened, Path(sys.argv[2]))
     os._exit(0)
+
+
+if __name__ == "__main__":
+    play(globals())

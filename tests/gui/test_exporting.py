@@ -131,6 +131,7 @@ def test_other_programs_draw_the_same_chart(export, project, title, program):
 
     project.show_tab("training", "progress")
     ours = line(export("Picture for print"))
+    project.tell(None)  # The banner would change the tab's shape.
     path = export(title)
     subprocess.run([part.format(path) for part in program.split()], check=True)
     theirs = line(f"{path}.png")

@@ -16,10 +16,12 @@ from explorer.workspace.scene import Request
 from tests.helpers import run_text
 
 USER = """
-const seen = { errors: [] }, shown = () => [...document.querySelectorAll("#nearest span")].map((e) => e.textContent);
+const seen = { errors: [] };
+const shown = () => [...document.querySelectorAll("#nearest span")].map((e) => e.textContent);
 const frame = () => draw(), corner = canvas.getBoundingClientRect();
 const at = (kind, type, [x, y], more) =>
-  canvas.dispatchEvent(new kind(type, { clientX: corner.x + x, clientY: corner.y + y, pointerId: 1, ...more }));
+  canvas.dispatchEvent(
+    new kind(type, { clientX: corner.x + x, clientY: corner.y + y, pointerId: 1, ...more }));
 const type = (text) => {
   search.value = text;
   search.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
@@ -32,7 +34,8 @@ at(PointerEvent, "click", [label.x, label.y]);
 frame();
 seen.clicked = [label.text, byId("word").textContent, shown()];
 seen.found = {};
-for (const text of SEARCHES) type(text), (seen.found[text] = [byId("word").textContent, shown(), !byId("unknown").hidden]);
+for (const text of SEARCHES)
+  type(text), (seen.found[text] = [byId("word").textContent, shown(), !byId("unknown").hidden]);
 const place = () => (frame(), words[0].at), spread = () => (frame(), words[0].at[0] - words[1].at[0]);
 const [x, y] = place();
 at(PointerEvent, "pointerdown", [100, 100]);

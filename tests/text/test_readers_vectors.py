@@ -163,7 +163,8 @@ def test_a_damaged_file_gives_sound_vectors_or_a_plain_refusal(tmp_path_factory,
         embedding, _ = finish(read_vectors([path], Settings()))
     except ExplorerError as error:
         assert name in error.message
-        assert error.__cause__ is None or name.startswith(("packed", "projector"))
+        # Only a library for archives or tables may be the one to find the fault.
+        assert error.__cause__ is None or name.startswith(("packed", "projector")) or content[:2] == b"PK"
     else:
         assert is_vector_file([path])
         assert len(set(embedding.words)) == len(embedding.vectors) and np.isfinite(embedding.units).all()

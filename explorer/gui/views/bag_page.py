@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget
 
 from explorer.core.language import tr
 from explorer.gui import kit
@@ -50,11 +50,14 @@ class BagPage(View):
             gap=0,
         )
 
-        self.number = QSpinBox(minimum=1)
-        self.number.setKeyboardTracking(False)
+        self.number = kit.number_box(
+            tr("Document number"),
+            1,
+            1,
+            lambda number: change(document=number - 1),
+            tr("Which document to read."),
+        )
         self.number.setGroupSeparatorShown(True)
-        kit.describe(self.number, tr("Document number"), tr("Which document to read."))
-        self.number.valueChanged.connect(lambda number: change(document=number - 1))
         self._kind, self.source = kit.label(kind="strong"), OneLine(kind="small")
         self.reader = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.reader.setAccessibleName(tr("The chosen document"))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSizePolicy, QSlider, QStackedWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from explorer.analysis.comparison import ENOUGH_USES
 from explorer.analysis.neighbours import Scored, nearest_to_word
@@ -52,12 +52,15 @@ class CompareTab(View):
         ]
         for picker in self.pickers:
             picker.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(_NOTCHES)
+        self.slider = kit.slider(
+            tr("Morph"),
+            0,
+            _NOTCHES,
+            lambda notch: comparing.set_blend(notch / _NOTCHES),
+            tr("Slide to turn the first model's map into the second's."),
+        )
         self.slider.setSingleStep(_NOTCHES // 10)
         self.slider.setPageStep(_NOTCHES)
-        kit.describe(self.slider, tr("Morph"), tr("Slide to turn the first model's map into the second's."))
-        self.slider.valueChanged.connect(lambda notch: comparing.set_blend(notch / _NOTCHES))
         bar = kit.row(self.pickers[0], self.slider, self.pickers[1], gap=12, margins=(16, 8, 16, 4))
         for place in range(3):
             bar.setStretch(place, 1)

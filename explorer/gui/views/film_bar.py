@@ -1,7 +1,6 @@
 """Play, pause, step and scrub: for live training, and for its film afterwards."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtCore import QSignalBlocker
 
 from explorer.core.language import tr
 from explorer.gui import kit
@@ -39,9 +38,9 @@ class FilmBar(View):
             "icon",
             "arrow-counter-clockwise",
         )
-        self.timeline = QSlider(Qt.Orientation.Horizontal)
-        kit.describe(self.timeline, tr("Timeline"), tr("Drag to wind through the training."))
-        self.timeline.valueChanged.connect(playback.wind_to)
+        self.timeline = kit.slider(
+            tr("Timeline"), 0, 1, playback.wind_to, tr("Drag to wind through the training.")
+        )
         self.moment = kit.label(kind="small")
         self.moment.setMinimumWidth(104)
         speeds = {seconds: tr(title) for seconds, title in SPEEDS.items()}

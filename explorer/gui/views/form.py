@@ -47,10 +47,7 @@ class SettingRow(QWidget):
             return
         self.control.setFixedWidth(72)
         if isinstance(self.control, QSpinBox) and name in _SLIDERS:
-            self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=_SLIDERS[name])
-            kit.describe(self.slider, title, tip)
-            kit.ignore_passing_wheel(self.slider)
-            self.slider.valueChanged.connect(self.control.setValue)
+            self.slider = kit.slider(title, 1, _SLIDERS[name], self.control.setValue, tip)
             kit.column(
                 kit.row(caption, self.reset, gap=0), kit.row(self.slider, self.control), gap=0, on=self
             )
@@ -68,19 +65,18 @@ class SettingRow(QWidget):
             return tick
         if kind is int:
             low, high = bounds(name) or (0, 0)
-            spin = QSpinBox(minimum=int(low), maximum=int(high), keyboardTracking=False)
+            spin = kit.number_box(title, int(low), int(high), changed)
             spin.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             spin.setAlignment(Qt.AlignmentFlag.AlignRight)
-            spin.valueChanged.connect(changed)
-            kit.ignore_passing_wheel(spin)
             return spin
         line = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)  # a spin box cannot take 1e-4
-        line.editingFinished.connect(
-            lambda: (
-                line.isModified()
-                and (line.setModified(False), changed(line.text().replace(",", ".") or None))
-            )
-        )
+
+        def finished() -> None:
+            if line.isModified():
+                line.setModified(False)
+                changed(line.text().replace(",", ".") or None)
+
+        line.editingFinished.connect(finished)
         return line
 
     def show_value(self, value: Any, is_chosen: bool) -> None:

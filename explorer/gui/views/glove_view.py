@@ -36,7 +36,8 @@ class GloveView(View):
         heading = kit.row(kit.label(tr("Probabilities and ratios"), "strong"), None, self.pair)
         caption = kit.label(
             tr(
-                "Dots on the line fit perfectly. A ratio far from 1 marks a context that tells the two words apart."
+                "Dots on the line fit perfectly. "
+                "A ratio far from 1 marks a context that tells the two words apart."
             ),
             "small",
             True,

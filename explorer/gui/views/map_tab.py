@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QSpinBox, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from explorer.core.language import tr, tr_count
 from explorer.gui import kit, questions
@@ -37,7 +37,10 @@ class MapTab(View):
             },
             self._set_mode,
         )
-        self.components = [self._component(tr("Dimension across")), self._component(tr("Dimension up"))]
+        self.components = [
+            kit.number_box(name, 1, 2, self._set_components)
+            for name in (tr("Dimension across"), tr("Dimension up"))
+        ]
         self._components = kit.box(kit.row(*self.components, gap=4))
         self.show_all = kit.button(
             tr("Show all words"), self._show_all, tr("Undo isolating, filtering and hiding."), "link"
@@ -83,13 +86,8 @@ class MapTab(View):
         self._stack.addWidget(self.map)
         kit.column(self.controls, self._stack, self.caption, self.film_bar, gap=0, on=self).setStretch(1, 1)
 
-    def _component(self, name: str) -> QSpinBox:
-        spin = QSpinBox(minimum=1, keyboardTracking=False)
-        kit.describe(spin, name)
-        spin.valueChanged.connect(
-            lambda: self.workspace.map.change(components=tuple(box.value() - 1 for box in self.components))
-        )
-        return spin
+    def _set_components(self, _: int) -> None:
+        self.workspace.map.change(components=tuple(box.value() - 1 for box in self.components))
 
     def refresh(self, changes: Change) -> None:
         request, view = self.workspace.map.request(), self.workspace.map.view

@@ -1,4 +1,4 @@
-"""The Matrices tab: counts, PPMI and vectors as heatmaps, word-to-word similarity, and the singular values."""
+"""The Matrices tab: counts, PPMI and vectors as heatmaps, word-to-word similarity, and singular values."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from explorer.plots.heatmap_painter import Tile, Window, overview
 from explorer.workspace import searching
 from explorer.workspace.grids import Grid, grids
 from explorer.workspace.readings import caption, cell_reading
-from explorer.workspace.state import Change, Focus
+from explorer.workspace.state import Change, Focus, MatrixView
 from explorer.workspace.workspace import Workspace
 
 
@@ -89,7 +89,7 @@ class MatricesTab(View):
         self.caption.setContentsMargins(16, 2, 16, 6)
         self.caption.setFixedHeight(46)
         self._run: Run | None = None
-        self._framed: object = None
+        self._framed: tuple[MatrixView, int] | None = None
         top = kit.row(self.shown, None, margins=(16, 8, 8, 0))
         kit.column(top, self._choosing, self._stack, self.caption, gap=0, on=self).setStretch(2, 1)
 

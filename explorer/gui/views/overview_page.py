@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.core.language import tr
 from explorer.gui import kit, lists
@@ -50,10 +50,13 @@ class OverviewPage(View):
         self.regions = RegionList()
         self.regions.chosen.connect(self._visit)
         self.regions.extend_menu = self._region_menu
-        self.count = QSpinBox(minimum=1, maximum=60, keyboardTracking=False)
-        kit.describe(self.count, tr("Number of regions"), tr("How many regions the map is divided into."))
-        kit.ignore_passing_wheel(self.count)
-        self.count.valueChanged.connect(workspace.map.set_region_count)
+        self.count = kit.number_box(
+            tr("Number of regions"),
+            1,
+            60,
+            workspace.map.set_region_count,
+            tr("How many regions the map is divided into."),
+        )
         heading = inset(kit.row(kit.label(tr("Regions"), "strong"), None, self.count))
         self._regions = kit.box(kit.column(heading, self.regions, gap=4))
         self._listed: object = None

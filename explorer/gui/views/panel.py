@@ -31,16 +31,18 @@ class Panel(View):
         self.setMinimumWidth(theme.PANEL)
         self._stack = QStackedWidget()
         self._areas: dict[type[View], QScrollArea] = {}
+        self._pages: list[View] = []
         kit.column(self._stack, on=self)
 
     @property
     def page(self) -> View:
-        return self._stack.currentWidget().findChild(View)
+        return self._pages[self._stack.currentIndex()]
 
     def refresh(self, changes: Change) -> None:
         page = PAGES[self.workspace.focus.kind]
         if page not in self._areas:
-            self._areas[page] = kit.scrolling(page(self.workspace))
+            self._pages.append(page(self.workspace))
+            self._areas[page] = kit.scrolling(self._pages[-1])
             self._stack.addWidget(self._areas[page])
         self._stack.setCurrentWidget(self._areas[page])
         if Change.FOCUS in changes:

@@ -62,7 +62,8 @@ class PairPage(Page):
         else:
             self.note.setText(
                 tr(
-                    "Words found near both. This is evidence from the counts, not the trained model's own arithmetic."
+                    "Words found near both. "
+                    "This is evidence from the counts, not the trained model's own arithmetic."
                 )
             )
         self.shared.show_rows(reasons.shared if reasons else [])

@@ -24,7 +24,8 @@ class SearchBox(View):
         super().__init__(workspace)
         self.field = kit.field(tr("Search"), entered=self._search)
         tip = tr(
-            "A word; a pattern such as farm*; two words to compare; a list with commas for the odd one out; or a sum."
+            "A word; a pattern such as farm*; two words to compare; "
+            "a list with commas for the odd one out; or a sum."
         )
         kit.describe(self.field, tr("Search"), tip)
         kit.set_kind(self.field, "search")

@@ -6,7 +6,6 @@ from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
 
 from explorer.core.arrays import Ints
 from explorer.core.language import tr
@@ -36,7 +35,8 @@ class Sentences(View):
             tr("Later lines"), partial(self._turn, PAGE), kind="icon", symbol="caret-right"
         )
         self.lines = LineList()
-        self.reading = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, minimumWidth=1)
+        self.reading = kit.label(wrap=True)
+        self.reading.setTextFormat(Qt.TextFormat.RichText)
         self.reading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.lines.chosen.connect(self._read)
         self._with_reading = with_reading

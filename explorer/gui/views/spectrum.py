@@ -48,4 +48,4 @@ class SpectrumView(View):
         shares = 100 * np.cumsum(values**2) / run.spectrum.energy
         self.charts[0].empty()
         self.charts[0].add_bars(values, kept)
-        self.charts[1].show_lines([(np.arange(len(values) + 1), np.append(0, shares), "")])
+        self.charts[1].show_lines([(np.arange(len(values) + 1.0), np.append(0, shares), "")])

@@ -28,7 +28,7 @@ class TopBar(View):
             made.setMenu(window.commands.fill(QMenu(made), entries))
             return made
 
-        self.search = SearchBox(workspace)
+        self.search: SearchBox = SearchBox(workspace)
         self.back = kit.button(
             tr("Back"),
             partial(workspace.go, -1),

@@ -108,7 +108,6 @@ class ProgressView(View):
         ]
         self.loss = Chart(tr("How wrong the model is (loss)"), tr("pass"))
         self.similarity = Chart(tr("How alike two words are (cosine)"), tr("pass"))
-        self.similarity.setYRange(-0.3, 1.08, padding=0)
         self.pair = kit.field(tr("A pair to follow"), tr("Follow a pair: two words"), self._add_pair)
         self.pair.setFixedWidth(200)
         self.chips = Chips(self._remove_pair)
@@ -151,9 +150,10 @@ class ProgressView(View):
         self.chips.show_words(
             map(_chip, self.workspace.pairs), [tr("Stop following this pair.")] * len(self.workspace.pairs)
         )
-        self.similarity.show_lines(
-            _similarity_lines(run, film, self.workspace.pairs or searching.usual_pairs(run))
-        )
+        lines = _similarity_lines(run, film, self.workspace.pairs or searching.usual_pairs(run))
+        lowest = min([-0.3, *(float(cosines.min()) - 0.05 for _, cosines, _ in lines)])
+        self.similarity.setYRange(lowest, 1.08, padding=0)
+        self.similarity.show_lines(lines)
 
 
 def _chip(pair: tuple[str, str]) -> str:

@@ -2,9 +2,9 @@
 
 import random
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QSlider, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from explorer.analysis.classifier import LAPLACE
 from explorer.core.language import tr
@@ -34,13 +34,14 @@ class VerdictPage(View):
         self.editor.setFixedHeight(80)
         self.editor.textChanged.connect(self._typed)
         self._text = ""
-        self.smoothing = QSlider(Qt.Orientation.Horizontal)
-        self.smoothing.setMaximum(2 * _NOTCHES)
-        kit.describe(
-            self.smoothing, tr("Smoothing"), tr("A number added to every count, so that none is 0 (α).")
+        self.smoothing = kit.slider(
+            tr("Smoothing"),
+            0,
+            2 * _NOTCHES,
+            lambda notch: change(alpha=notch / _NOTCHES),
+            tr("A number added to every count, so that none is 0 (α)."),
         )
         self.smoothing.setFixedWidth(140)
-        self.smoothing.valueChanged.connect(lambda notch: change(alpha=notch / _NOTCHES))
         self.alpha = OneLine(kind="secondary")
         self.sample = kit.button(
             tr("A document"), self._pick_document, tr("One of those that it learnt from."), "chip"

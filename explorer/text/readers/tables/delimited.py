@@ -96,12 +96,7 @@ def _quoted_row(line: str, again: deque[str], source: Iterator[str], separator: 
                     lines(), delimiter=separator, strict=True, skipinitialspace=True, escapechar=escape
                 )
             )
-            # Two stray quotes can pair up across rows, which each have all their tabs.
-            if (
-                separator != "\t"
-                or not taken
-                or not line.count("\t") == taken[-1].count("\t") == width - 1 > 0
-            ):
+            if not (separator == "\t" and taken and _are_both_rows(line, taken[-1], width)):
                 return row
         except csv.Error:
             pass
@@ -111,3 +106,10 @@ def _quoted_row(line: str, again: deque[str], source: Iterator[str], separator: 
     if len(literal) == width or line.count('"') % 2:
         return literal
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _are_both_rows(first: str, last: str, width: int) -> bool:
+    """Two stray quotes can pair up across rows, which each have all their tabs and begin alike."""
+    return (
+        first.count("\t") == last.count("\t") == width - 1 > 0 and first[:1].isdigit() == last[:1].isdigit()
+    )
