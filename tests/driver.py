@@ -41,6 +41,7 @@ class Driver:
     def rest(self):
         """`settle`, and then until the map has stopped moving."""
         self.settle()
+        self.window.repaint()
         self.wait(lambda: self.workspace.tab != "map" or self.workspace.draft is None or self.map.is_still)
         self.pause(0.05)
 

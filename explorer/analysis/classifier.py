@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.corpus import Tokens
@@ -144,7 +144,7 @@ def explain(
     means = logs.sum(axis=1, where=allowed) / np.maximum(1, allowed.sum(axis=1))
     scores = np.log(classifier.priors) + logs.sum(axis=0)
     winner = int(scores.argmax()) if np.isfinite(scores).any() else None
-    probabilities = np.zeros(len(scores)) if winner is None else softmax(scores)
+    probabilities = np.zeros(len(scores)) if winner is None else scipy.special.softmax(scores)
     pushes = logs - means[:, None]
     return Verdict(list(words), numbers >= 0, classifier.priors, logs, pushes, scores, probabilities, winner)
 
@@ -163,7 +163,10 @@ def predict(classifier: Classifier, tokens: Tokens) -> Steps[Predictions]:
     probabilities = np.empty((len(winners), len(classifier.classes)), np.float32)
     for start, stop in document_spans(matrix.indptr, len(classifier.classes)):
         scores = matrix[start:stop] @ logs + np.log(classifier.priors)
-        winners[start:stop], probabilities[start:stop] = scores.argmax(axis=1), softmax(scores, axis=1)
+        winners[start:stop], probabilities[start:stop] = (
+            scores.argmax(axis=1),
+            scipy.special.softmax(scores, axis=1),
+        )
         yield Progress(0.6 + 0.4 * stop / len(winners))
     return Predictions(winners, probabilities, matrix.sum(axis=1).astype(np.int64))
 

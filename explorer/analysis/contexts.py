@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from explorer.analysis.neighbours import Scored, best
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Sparse
 from explorer.core.embedding import unit_rows
 
 
@@ -22,7 +21,7 @@ class Reasons:
 
 
 def strongest_contexts(
-    words: Sequence[str], counts: csr_array, ppmi: csr_array, word: int, top: int
+    words: Sequence[str], counts: Sparse, ppmi: Sparse, word: int, top: int
 ) -> list[Scored]:
     """Scores are PPMI. The choice also weighs the count, since one chance meeting gives a high PPMI."""
     strength = _row(ppmi, word)
@@ -30,7 +29,7 @@ def strongest_contexts(
 
 
 def why_near(
-    words: Sequence[str], counts: csr_array, ppmi: csr_array, first: int, second: int, top: int
+    words: Sequence[str], counts: Sparse, ppmi: Sparse, first: int, second: int, top: int
 ) -> Reasons:
     one, other = _row(ppmi, first), _row(ppmi, second)
     terms = unit_rows(one) * unit_rows(other)
@@ -44,7 +43,7 @@ def why_near(
     return Reasons(float(terms.sum()), shared, apart(first, one, other), apart(second, other, one))
 
 
-def _row(matrix: csr_array, number: int) -> Floats:
+def _row(matrix: Sparse, number: int) -> Floats:
     return matrix[[number]].toarray()[0].astype(np.float64)
 
 

@@ -4,10 +4,10 @@ import unicodedata
 from itertools import compress
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from explorer.analysis.classifier import LAPLACE, Classifier, document_spans
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.corpus import Tokens
 from explorer.core.documents import Documents
 from explorer.core.errors import ExplorerError
@@ -145,7 +145,7 @@ def _stratified_folds(labels: Ints, seed: int) -> Ints:
     return folds
 
 
-def _class_counts(matrix: csr_array, labels: Ints, classes: int) -> tuple[Ints, Ints]:
+def _class_counts(matrix: Sparse, labels: Ints, classes: int) -> tuple[Ints, Ints]:
     """The vocabulary of the labelled documents, and its counts in each class."""
     cells = (matrix.indptr, matrix.indices, matrix.data)
     everywhere = np.arange(matrix.shape[1])
@@ -171,7 +171,7 @@ def _sum_rows(cells: tuple[Ints, Ints, Floats], groups: Ints, count: int, column
     return sums
 
 
-def _verdicts(matrix: csr_array, labels: Ints, classes: int, held_out: Ints) -> Steps[Ints]:
+def _verdicts(matrix: Sparse, labels: Ints, classes: int, held_out: Ints) -> Steps[Ints]:
     """Fits on the documents that `labels` labels, and classifies those in `held_out`."""
     from sklearn.naive_bayes import MultinomialNB
 
@@ -182,7 +182,7 @@ def _verdicts(matrix: csr_array, labels: Ints, classes: int, held_out: Ints) -> 
     yield Progress(0.3)
     # The model sees a class only through its summed counts, so one row can stand for all its documents.
     # Each class gets an empty row too: with one row a class, scikit-learn suspects a regression.
-    rows = csr_array(counts)
+    rows = scipy.sparse.csr_array(counts)
     rows.resize(2 * classes, len(vocabulary))
     yield Progress(0.4)
     model = MultinomialNB(alpha=LAPLACE, class_prior=sizes / sizes.sum())

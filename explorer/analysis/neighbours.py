@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.embedding import Embedding
 from explorer.core.jit import fast_kernel
 from explorer.core.parallel import CORES, in_rounds, spans
@@ -44,7 +43,7 @@ def nearest_to_word(embedding: Embedding, number: int, top: int) -> list[Scored]
     return nearest(embedding, embedding.vectors[number], top, [number])
 
 
-def nearest_by_rows(words: Sequence[str], matrix: csr_array, number: int, top: int) -> list[Scored]:
+def nearest_by_rows(words: Sequence[str], matrix: Sparse, number: int, top: int) -> list[Scored]:
     """The same question put to the rows of the count or PPMI matrix."""
     row = matrix[[number]].toarray()[0]
     products, lengths = _products_and_lengths(matrix.indptr, matrix.indices, matrix.data, row)

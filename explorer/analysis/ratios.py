@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Sparse
 from explorer.core.training import Weights
 
 
 def probability_ratios(
-    words: Sequence[str], counts: csr_array, first: int, second: int, each: int = 3
+    words: Sequence[str], counts: Sparse, first: int, second: int, each: int = 3
 ) -> list[tuple[str, float, float]]:
     """(k, P(k | first), P(k | second)) for contexts that favour the first, neither, and the second."""
     rows = counts[[first, second]].toarray().astype(np.float64)
@@ -27,7 +26,7 @@ def probability_ratios(
     return [(words[k], float(one[k]), float(other[k])) for k in seen[np.argsort(-leaning, kind="stable")]]
 
 
-def fit_of_sample(counts: csr_array, size: int = 500) -> Callable[[Weights], Floats]:
+def fit_of_sample(counts: Sparse, size: int = 500) -> Callable[[Weights], Floats]:
     """A function that gives (log X[i, j], w_i · w~_j + b_i + b~_j) for a fixed sample of cells."""
     cells = np.arange(0, counts.nnz, 1 + counts.nnz // 200_000)
     if len(cells) > size:  # Most cells hold a tiny count; a plain sample would show nothing else.

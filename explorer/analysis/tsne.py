@@ -6,7 +6,7 @@ Above a few thousand words the repulsion is computed on a grid, as a convolution
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft
+import scipy
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.jit import fast_kernel
@@ -116,24 +116,24 @@ def _grid_repulsion(xy: Floats) -> tuple[Floats, float]:
     extent = float((xy - corner).max())
     # A young map is tiny, and needs finer cells. Few distinct sizes mean few kernels to transform.
     cell = _CELL * 2.0 ** np.clip(np.ceil(np.log2(extent / 24 + 1e-6)), -6, 0) * (1 + extent // 250)
-    cells = fft.next_fast_len(16 * (int(extent / cell + 2) // 16 + 1), real=True)
+    cells = scipy.fft.next_fast_len(16 * (int(extent / cell + 2) // 16 + 1), real=True)
     places = (xy - corner) / np.float32(cell)
     # The padding is all zeros on the way in and unwanted on the way out, so those rows are skipped.
-    spectrum = fft.fft(fft.rfft(_deposit(places, cells), 2 * cells, axis=1), 2 * cells, axis=0)
+    spectrum = scipy.fft.fft(scipy.fft.rfft(_deposit(places, cells), 2 * cells, axis=1), 2 * cells, axis=0)
     closeness, push = _kernel_spectra(cells, cell)
     total = _energy(spectrum, closeness) - xy.shape[1]
-    field = fft.irfft(fft.ifft(push * spectrum, axis=1, overwrite_x=True)[:, :cells], axis=2)
+    field = scipy.fft.irfft(scipy.fft.ifft(push * spectrum, axis=1, overwrite_x=True)[:, :cells], axis=2)
     return _gather(field, places), total
 
 
 @lru_cache(maxsize=3)
 def _kernel_spectra(cells: int, cell: float) -> tuple[Floats, Floats]:
-    offsets = (fft.fftfreq(2 * cells) * 2 * cells * cell).astype(np.float32)
+    offsets = (scipy.fft.fftfreq(2 * cells) * 2 * cells * cell).astype(np.float32)
     dx, dy = offsets[:, None], offsets[None, :]
     w = 1 / (1 + dx**2 + dy**2)
-    closeness = fft.rfft2(w).real / (2 * cells) ** 2
+    closeness = scipy.fft.rfft2(w).real / (2 * cells) ** 2
     closeness[:, 1:-1] *= 2  # for the half of the spectrum that a real transform leaves out
-    return closeness, fft.rfft2(np.stack([w * w * dx, w * w * dy]))
+    return closeness, scipy.fft.rfft2(np.stack([w * w * dx, w * w * dy]))
 
 
 @fast_kernel

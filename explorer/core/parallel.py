@@ -1,7 +1,7 @@
 """Serial `nogil` kernels on a thread pool. numba's own `parallel=True` can abort when two jobs use it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import TypeVar
@@ -63,3 +63,11 @@ def balanced_spans(running_cost: Ints, size: int) -> list[tuple[int, int]]:
     """Rows cut into (start, stop) pieces that cost about `size`. `running_cost` is like a CSR `indptr`."""
     cuts = np.searchsorted(running_cost, np.arange(size, running_cost[-1], size))
     return list(pairwise(sorted({0, *cuts.tolist(), len(running_cost) - 1})))
+
+
+def one_ahead(items: Iterator[Result]) -> Iterator[Result]:
+    """The same items, each made on the pool while the caller is busy with the one before."""
+    coming = _pool.submit(next, items, None)
+    while (item := coming.result()) is not None:
+        coming = _pool.submit(next, items, None)
+        yield item

@@ -11,7 +11,6 @@ from explorer.core.language import mark, tr
 from explorer.gui import dialogs, kit
 from explorer.gui.entries import Action, Entry, Key
 from explorer.gui.recovery import Recovery
-from explorer.workspace import opening
 from explorer.workspace.project import SUFFIX, Next
 from explorer.workspace.workspace import Workspace
 
@@ -103,15 +102,9 @@ def _ask_about_unsaved_work(window: "Window", go_on: Next) -> None:
     Question(window, headline, [kit.label(detail, "secondary", wrap=True)], answers)
 
 
-def _own(window: "Window") -> Workspace:
-    window.show_tour(None)
-    return window.workspace
-
-
 def guard(window: "Window") -> Recovery:
     """From now on the window's workspace asks before discarding work, and keeps a copy in case of a crash."""
     window.workspace.project.confirm = lambda go_on: _ask_about_unsaved_work(window, go_on)
-    opening.destination = lambda workspace: _own(window) if workspace is window.workspace else workspace
     return Recovery(window.workspace, window)
 
 

@@ -104,11 +104,6 @@ class Window(QMainWindow):
         self.talk.notice()
         if self.tour:
             self.own_workspace.poll()  # Its work carries on out of sight.
-            if opened := self.tour.opened:
-                tour = self.tour
-                self.show_tour(None)
-                tour.hand_over(opened, self.workspace)
-                return
             self.tour.notice(changes)
         self._pass_on(changes)
         if self.workspace.is_idle and self.own_workspace.is_idle:
@@ -175,8 +170,12 @@ class Window(QMainWindow):
             self.workspace.jobs.close(patience=0)
         self.tour, self.workspace = tour, tour.workspace if tour else self.own_workspace
         self.talk = Talk(self.workspace)
-        self.workspace.wake = self._wake
+        self.workspace.wake, self.workspace.for_opening = self._wake, self._leave_tour
         self._wake()
+
+    def _leave_tour(self) -> Workspace:
+        self.show_tour(None)
+        return self.own_workspace
 
     def show_text_sheet(self) -> None:
         from explorer.gui.views.text_sheet import TextSheet
@@ -210,7 +209,6 @@ class Window(QMainWindow):
             sheet.close()
 
     def take_in(self, dropped: QMimeData) -> None:
-        self.show_tour(None)
         if paths := [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]:
             opening.open_paths(self.workspace, paths)
         elif dropped.text().strip():

@@ -7,9 +7,8 @@ from math import log
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Sparse
 from explorer.core.parallel import CORES, balanced_spans
 from explorer.core.progress import Progress, Steps
 from explorer.core.settings import Settings
@@ -61,7 +60,7 @@ def weight(counts: Floats, x_max: float) -> Floats:
     return np.minimum(1, (np.asarray(counts) / x_max) ** POWER)
 
 
-def train(matrix: csr_array, settings: Settings, pace: Pace) -> Steps[Trained]:
+def train(matrix: Sparse, settings: Settings, pace: Pace) -> Steps[Trained]:
     """Fits a symmetric matrix of counts. The steps are too small to show one by one, so `pace` is unused."""
     dimensions = settings.dimensions
     cells, totals = yield from _cut_into_runs(matrix)
@@ -92,7 +91,7 @@ def _side(totals: Floats, dimensions: int) -> Side:
     return Side(padded_zeros(len(totals), dimensions), numbers[:, 0], numbers[:, 1], numbers[:, 2])
 
 
-def _cut_into_runs(matrix: csr_array) -> Steps[tuple[Cells, Floats]]:
+def _cut_into_runs(matrix: Sparse) -> Steps[tuple[Cells, Floats]]:
     """The cells, which share the matrix's memory, and each row's total."""
     row_starts = matrix.indptr.astype(np.int64)
     runs = -(-np.diff(row_starts) // RUN)

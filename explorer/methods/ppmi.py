@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.jit import kernel
 from explorer.core.parallel import balanced_spans, in_rounds
 from explorer.core.progress import Steps, part
@@ -36,7 +35,7 @@ class Terms(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ppmi:
-    matrix: csr_array
+    matrix: Sparse
     counts: Cooccurrence
     context_sums: Floats
     """S[y] after smoothing."""
@@ -47,7 +46,7 @@ class Ppmi:
         together = float(self.counts.matrix[word, context])
         return Terms(together, float(sums.sum()), float(sums[word]), float(self.context_sums[context]))
 
-    def transposed(self, threads: int) -> Steps[csr_array]:
+    def transposed(self, threads: int) -> Steps[Sparse]:
         """C is symmetric, so swapping the two sums gives the transpose without moving any cell."""
         if np.array_equal(self.context_sums, self.counts.row_sums):
             return self.matrix
@@ -67,7 +66,7 @@ def weigh(counts: Cooccurrence, settings: Settings) -> Steps[Ppmi]:
 
 def _positive_pmi(
     counts: Cooccurrence, word_sums: Floats, context_sums: Floats, shift: float, threads: int
-) -> Steps[csr_array]:
+) -> Steps[Sparse]:
     matrix, total = counts.matrix, counts.row_sums.sum() / shift
     cells = (matrix.indptr, matrix.indices, matrix.data)
     rows = in_rounds(

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.errors import ExplorerError
 from explorer.core.jit import fast_kernel
 from explorer.core.language import tr
@@ -104,7 +103,7 @@ def exact(matrix: Floats, order: Ints) -> tuple[Floats, Floats]:
     return left[:, : len(values)], values
 
 
-def _turn(matrix: csr_array, basis: Floats, product: Floats, threads: int) -> Steps[Floats]:
+def _turn(matrix: Sparse, basis: Floats, product: Floats, threads: int) -> Steps[Floats]:
     """Replaces `basis` by the left singular vectors of `matrix @ basis`, and returns their values."""
 
     def multiply(rows: tuple[int, int]) -> Floats:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen
-from scipy.sparse import csr_array
 
 from explorer.core.arrays import Floats
 from explorer.plots import guides, kernels, theme
@@ -35,7 +35,7 @@ class Tile:
 def pooled(grid: Grid, rows: range, columns: range, height: int = _OVERVIEW, width: int = _OVERVIEW) -> Tile:
     height, width = max(min(height, len(rows)), 1), max(min(width, len(columns)), 1)
     shown_rows, shown_columns = grid.rows[rows.start : rows.stop], grid.columns[columns.start : columns.stop]
-    if isinstance(grid.matrix, csr_array):
+    if isinstance(grid.matrix, scipy.sparse.csr_array):
         pixels = np.full(grid.matrix.shape[1], -1, np.int32)
         pixels[shown_columns] = np.arange(len(columns)) * width // len(columns)
         found = np.zeros((height, width, 2), np.float32)
@@ -105,7 +105,7 @@ class HeatmapFrame:
 
     def tile(self, ratio: float = 1) -> Tile:
         # A lone cell in one pixel is hard to see, so a pooled pixel is two wide.
-        pixel = 2 if isinstance(self.grid.matrix, csr_array) else 1
+        pixel = 2 if isinstance(self.grid.matrix, scipy.sparse.csr_array) else 1
         height, width = (int(side * ratio / pixel) for side in (self.area.height(), self.area.width()))
         return pooled(self.grid, self.rows, self.columns, height, width)
 

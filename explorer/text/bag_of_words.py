@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints, Sparse
 from explorer.core.corpus import Tokens
 from explorer.core.embedding import Embedding, unit_rows
 from explorer.core.jit import kernel
@@ -29,7 +29,7 @@ IN_ORDER_OF_APPEARANCE_UP_TO = 100
 class Bag:
     words: Sequence[str]
     """The columns: a few words in order of first appearance, many with the commonest first."""
-    matrix: csr_array
+    matrix: Sparse
     """Documents x words, float32, with sorted columns."""
     lengths: Floats
     """Of the rows."""
@@ -73,7 +73,7 @@ def bag_of_words(
         rows.sort_indices()
         rows = rows if tfidf is None else tfidf.transform(rows, copy=False)
         matrix.indices[cells], matrix.data[cells] = rows.indices, rows.data
-        lengths[start:stop] = np.sqrt(csr_array(rows).power(2).sum(axis=1))
+        lengths[start:stop] = np.sqrt(scipy.sparse.csr_array(rows).power(2).sum(axis=1))
         yield Progress(0.5 + 0.5 * stop / len(lengths))
     return Bag([tokens.words[number] for number in kept.tolist()], matrix, lengths, weighting)
 
@@ -86,7 +86,7 @@ def not_stopped(words: Sequence[str], stopped: frozenset[str]) -> Steps[Bools]:
     return kept
 
 
-def count_words(tokens: Tokens, columns: Ints, width: int) -> Steps[csr_array]:
+def count_words(tokens: Tokens, columns: Ints, width: int) -> Steps[Sparse]:
     """Documents x `width` counts, with unsorted columns. `columns` is per word; -1 leaves it out."""
     starts = tokens.document_starts
     blocks = in_rounds(

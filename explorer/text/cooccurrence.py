@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from scipy.sparse import csr_array
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints, Sparse
 from explorer.core.corpus import Corpus
 from explorer.core.jit import kernel
 from explorer.core.parallel import balanced_spans, in_rounds, spans
@@ -23,7 +22,7 @@ _EDGE = -1  # stands between sentences
 
 @dataclass(frozen=True, eq=False)
 class Cooccurrence:
-    matrix: csr_array
+    matrix: Sparse
     """Symmetric, float32 (summed in float64), with sorted columns."""
     row_sums: Floats
     """float64."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import compress, count
 
 import numpy as np
@@ -11,9 +12,10 @@ from explorer.core.arrays import Bools, Bytes, Ints
 from explorer.core.corpus import Tokens
 from explorer.core.documents import Documents
 from explorer.core.jit import kernel
+from explorer.core.parallel import one_ahead
 from explorer.core.progress import Progress, Steps
 from explorer.core.settings import Settings
-from explorer.text.chunks import ChunkTable
+from explorer.text.chunks import ChunkTable, Scan
 from explorer.text.words import segments, words_of
 from explorer.text.wrapping import wrapping_breaks
 
@@ -93,22 +95,15 @@ def _put(array: np.ndarray, at: int, values: np.ndarray) -> np.ndarray:
 
 def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
     data, starts = documents.data, documents.starts
-    table, lexicon = ChunkTable(cut_at_stops=settings.tokenizer != "spaces"), _Lexicon(settings)
+    lexicon = _Lexicon(settings)
     # A token takes at least a byte. Pages that are never written cost no memory.
     ids, offsets = np.empty(len(data), np.int32), np.empty(len(data), np.uint32)
     counts = np.zeros(0, np.int64)
     sentence_starts: list[Ints] = [np.zeros(1, np.int64)]
     document_starts = np.zeros(len(starts), np.int64)
-    wraps: Ints = np.zeros(0, np.int64)
-    at = total = sentence_start = stretch_end = 0
+    total = sentence_start = 0
     line_is_blank = True
-    while at < len(data):
-        document = documents.document_at(at)
-        if at >= stretch_end:
-            stretch_end = min(at + _STRETCH, len(data))
-            if settings.line_breaks == "auto":
-                wraps = wrapping_breaks(data, starts, document, at, stretch_end)
-        scan = table.scan(data, at, stretch_end)
+    for scan, document, wraps in one_ahead(_scans(documents, settings)):
         if scan.new_text:
             lexicon.add(scan.new_text)
         counts = np.pad(counts, (0, len(lexicon) - len(counts)))
@@ -122,11 +117,26 @@ def tokenise(documents: Documents, settings: Settings) -> Steps[Tokens]:
         )
         sentence_starts.append(ended.copy())
         sentence_start = int(ended[-1]) if len(ended) else sentence_start
-        at = scan.stop
-        yield Progress(at / len(data))
+        yield Progress(scan.stop / len(data))
     for array in (ids, offsets):
         array.resize(total, refcheck=False)
     return Tokens(lexicon.words(), counts, ids, offsets, np.concatenate(sentence_starts), document_starts)
+
+
+def _scans(documents: Documents, settings: Settings) -> Iterator[tuple[Scan, int, Ints]]:
+    """Each scan, with the document in which it starts and the wrapping line breaks around it."""
+    data, table = documents.data, ChunkTable(cut_at_stops=settings.tokenizer != "spaces")
+    wraps: Ints = np.zeros(0, np.int64)
+    at = stretch_end = 0
+    while at < len(data):
+        document = documents.document_at(at)
+        if at >= stretch_end:
+            stretch_end = min(at + _STRETCH, len(data))
+            if settings.line_breaks == "auto":
+                wraps = wrapping_breaks(data, documents.starts, document, at, stretch_end)
+        scan = table.scan(data, at, stretch_end)
+        yield scan, document, wraps
+        at = scan.stop
 
 
 @kernel

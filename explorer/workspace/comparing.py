@@ -1,12 +1,13 @@
 """Several models at once: which two are compared, and how far one model's neighbours can be trusted."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explorer.core.embedding import Embedding
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
-from explorer.core.progress import Steps, at_once
+from explorer.core.progress import Steps
 from explorer.pipeline.recipe import Source
 from explorer.pipeline.resampling import RESAMPLES, Resample, can_resample, train_on_resamples
 from explorer.workspace.jobs import Handler
@@ -97,20 +98,16 @@ class Comparing:
     def start(
         self, lane: str, steps: Steps[Any], done: Handler, title: str, failed: Handler | None = None
     ) -> None:
-        """A job whose end the views hear of, however it comes. Stop alone tells nobody."""
-        jobs = self._workspace.jobs
+        """A job whose start and end the views hear of."""
+        workspace = self._workspace
 
-        def announce(_: object = None) -> None:
-            self._workspace.changed(Change.COMPARISON)
+        def ended(handler: Handler, outcome: object) -> None:
+            workspace.changed(Change.COMPARISON)
+            handler(outcome)
 
-        def finished(result: object) -> None:
-            announce()
-            done(result)
-
-        jobs.start(lane, steps, finished, failed=failed, title=title)
-        if job := jobs.get(lane):
-            jobs.start(f"end of {lane}", at_once(job.thread.join), announce)
-        announce()
+        failed = partial(ended, failed or workspace.report)
+        workspace.jobs.start(lane, steps, partial(ended, done), failed=failed, title=title)
+        workspace.changed(Change.COMPARISON)
 
     def notice(self, changes: Change) -> None:
         """Hears of every change before the views do."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from explorer.analysis.atlas import Atlas
 from explorer.analysis.neighbours import nearest_to_word
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.embedding import unit_rows
 from explorer.core.language import tr
 from explorer.pipeline.recipe import Run, needed
@@ -24,7 +24,7 @@ _CONTEXTS = 60
 class Grid:
     name: str
     title: str
-    matrix: csr_array | Floats
+    matrix: Sparse | Floats
     rows: Ints
     """Rows of `matrix`, in the order shown."""
     columns: Ints
@@ -65,7 +65,7 @@ class Grid:
 
     def cells_in(self, rows: range) -> int:
         """How many stored cells pooling these rows would read."""
-        if not isinstance(self.matrix, csr_array):
+        if not isinstance(self.matrix, scipy.sparse.csr_array):
             return 0
         shown = self.rows[rows.start : rows.stop]
         return int((self.matrix.indptr[shown + 1] - self.matrix.indptr[shown]).sum())
@@ -147,7 +147,7 @@ def _telling_contexts(run: Run, rows: Ints) -> Ints:
     return strongest[: max(np.count_nonzero(strength), 1)]
 
 
-def _top(matrix: csr_array, rows: Ints, columns: Ints, percentile: float) -> float:
+def _top(matrix: Sparse, rows: Ints, columns: Ints, percentile: float) -> float:
     whole = len(rows) == matrix.shape[0]
     values = (
         matrix.data[: matrix.indptr[min(len(rows), 40)]] if whole else matrix[rows[:300]][:, columns].data

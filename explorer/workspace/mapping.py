@@ -118,6 +118,8 @@ class Mapping:
         self._laying_out = None
         if model and model.atlas and model.atlas.embedding is model.run.embedding:
             self._start(model, divide(model.atlas, model.region_count), title="")
+        elif model:
+            model.atlas = None  # It is the run before's, and must not pass for this one's.
         self._workspace.changed(Change.ATLAS)
 
     def _start(self, model: Model, steps: Steps[Atlas], title: str = LAY_OUT) -> None:

@@ -1,6 +1,6 @@
 """Commands that open something. Each first lets the window ask about unsaved work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,9 @@ from explorer.storage import downloads, preferences
 from explorer.workspace.project import is_project
 from explorer.workspace.workspace import Workspace
 
-destination: Callable[[Workspace], Workspace] = lambda workspace: workspace  # noqa: E731
-"""Set by the window: what is opened during a tour belongs in the user's own workspace, not the tour's."""
-
 
 def open_paths(workspace: Workspace, paths: Sequence[Path], **settings: Any) -> None:
-    workspace = destination(workspace)
+    workspace = workspace.for_opening()
     project = next(filter(is_project, paths), None)
     if project is None:
         _open(workspace, Recipe(paths_source(paths), Settings().change(**settings)), paths)
@@ -41,7 +38,7 @@ def open_sample(workspace: Workspace, name: str, **settings: Any) -> None:
 
 
 def open_download(workspace: Workspace, name: str) -> None:
-    workspace, download = destination(workspace), downloads.GALLERY[name]
+    workspace, download = workspace.for_opening(), downloads.GALLERY[name]
 
     def fetched(path: Path) -> None:
         source = Source(tr(download.title), (path,), suggestions=tuple(download.suggestions))
@@ -52,7 +49,7 @@ def open_download(workspace: Workspace, name: str) -> None:
 
 
 def _open(workspace: Workspace, recipe: Recipe, remembered: Sequence[Path] = ()) -> None:
-    workspace = destination(workspace)
+    workspace = workspace.for_opening()
 
     def start() -> None:
         for lane in ("download", "open project"):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from explorer.analysis.neighbours import nearest_of_each, nearest_to_word
 from explorer.core.arrays import Ints
@@ -87,7 +87,7 @@ def write_heatmap(path: Path, grid: Grid, rows: range, columns: range) -> Steps[
 
     def row(place: int) -> Row:
         line = grid.matrix[[grid.rows[rows[place]]]]
-        values = (line.toarray() if isinstance(line, csr_array) else line)[0, shown].tolist()
+        values = (line.toarray() if isinstance(line, scipy.sparse.csr_array) else line)[0, shown].tolist()
         return grid.row_name(rows[place]), *(int(value) if value % 1 == 0 else value for value in values)
 
     yield from write_csv(path, ("word", *map(grid.column_name, columns)), LazyRows(len(rows), row))

@@ -34,6 +34,8 @@ class Workspace:
     def __init__(self) -> None:
         self.wake = lambda: None
         """Set by the window: asks for `poll` to be called soon."""
+        self.for_opening = lambda: self
+        """The workspace that a newly opened text belongs in. For a tour's, that is the user's own."""
         self.jobs = Jobs(self.report, lambda: self.wake())
         self.cache = StageCache()
         self.models: list[Model] = []
@@ -162,6 +164,7 @@ class Workspace:
             self.map.stop_layout()
         for lane in self.jobs.shown().keys() - {"layout"}:
             self.jobs.stop(lane)
+            self.changed(Change.COMPARISON)  # It may have been one of its jobs.
         if was_making:
             self._give_up()
 

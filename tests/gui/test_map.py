@@ -183,3 +183,18 @@ def test_text_has_enough_contrast(colours):
         for ground in (colours.canvas, colours.panel, colours.sunken, colours.accent_soft):
             dark, light = sorted((luminance(ink), luminance(ground)))
             assert (light + 0.05) / (dark + 0.05) >= 4.5, (ink, ground)
+
+
+def test_a_layout_stopped_at_once_never_leaves_the_earlier_map_up(driver):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "everyday")
+    driver.rest()
+    workspace.update(window=2)
+    workspace.jobs.get("model").thread.join()
+    workspace.jobs.deliver()
+    workspace.stop()
+    driver.rest()
+    assert driver.map.scene.embedding is workspace.run.embedding
+    driver.click("Finish the layout")
+    driver.rest()
+    assert driver.map.scene.kind == "clusters" and not driver.tab.finish.isVisible()

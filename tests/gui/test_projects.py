@@ -25,7 +25,6 @@ from tests.projects import members
 @pytest.fixture
 def guarded(driver, monkeypatch):
     """The window as the program runs it, with a sample open."""
-    monkeypatch.setattr(opening, "destination", opening.destination)
     driver.recovery = projects.guard(driver.window)
     opening.open_sample(driver.workspace, "topics")
     driver.settle()

@@ -46,7 +46,7 @@ class MapTab(View):
             tr("Show all words"), self._show_all, tr("Undo isolating, filtering and hiding."), "link"
         )
         self.finish = kit.button(
-            tr("Place the rest"),
+            tr("Finish the layout"),
             partial(workspace.map.ensure_layout, True),
             tr("Finish the layout that was stopped."),
             "link",
@@ -138,10 +138,10 @@ class MapTab(View):
             mapping.destination = ()
         self._components.setVisible(scene.kind == "svd" and map_mode(mapping.view, scene.embedding) == "svd")
         left_out = 0 if moving or self.show_all.isVisible() else len(scene.points) - len(scene.label_order)
-        self.finish.setVisible(
-            scene.kind == "clusters" and left_out > int(np.count_nonzero(~scene.embedding.usable))
-        )
-        self.caption.setText(_caption(scene, left_out, self.finish.isVisible()))
+        is_unplaced = mapping.atlas is None and not (moving or workspace.is_making)
+        is_cut_short = scene.kind == "clusters" and left_out > np.count_nonzero(~scene.embedding.usable)
+        self.finish.setVisible(bool(is_cut_short or is_unplaced))
+        self.caption.setText(_caption(scene, left_out, bool(is_cut_short)))
         self.caption.show()
 
     def _set_mode(self, mode: str) -> None:

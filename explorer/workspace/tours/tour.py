@@ -8,7 +8,7 @@ from explorer.core.language import tr
 from explorer.core.progress import at_once
 from explorer.pipeline.recipe import Recipe
 from explorer.text.words import split_words
-from explorer.workspace import opening, searching
+from explorer.workspace import searching
 from explorer.workspace.state import Change, Focus, MapView, Notice
 from explorer.workspace.talk import region_focus
 from explorer.workspace.tours.facts import FACTS
@@ -51,7 +51,7 @@ class Tour:
         if run is None or run.embedding is None or run.recipe is not self.workspace.started:
             return False
         return self._is_the_steps(run.recipe) and (
-            self.step.training != "done" or not self.workspace.is_making
+            self.step.training != "done" or not (self.workspace.is_making or run.embedding.partial)
         )
 
     def _is_the_steps(self, recipe: Recipe | None) -> bool:
@@ -64,25 +64,6 @@ class Tour:
     def is_stuck(self) -> bool:
         """The step's work was stopped, or the user has turned to another model."""
         return self.workspace.is_idle and (self.facts is None or not self.is_ready)
-
-    @property
-    def opened(self) -> Recipe | None:
-        """A text that the user has opened meanwhile, which belongs in their own workspace."""
-        started = self.workspace.started
-        is_ours = started is None or any(started.source is ours.source for ours in self._recipes.values())
-        return None if is_ours else started
-
-    def hand_over(self, opened: Recipe, own: Workspace) -> None:
-        """Opens in the user's workspace what they opened here, with the usual question about unsaved work."""
-
-        def start() -> None:
-            own.make(opened)
-            own.show_tab("map")
-
-        if path := self.workspace.project.path:
-            opening.open_paths(own, [path])
-        else:
-            own.project.before_discarding(start, kept_models_stay=True)
 
     def translated(self) -> "Tour":
         """The same step in the language that is now set, with that language's texts."""
