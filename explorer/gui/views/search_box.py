@@ -53,7 +53,7 @@ class SearchBox(View):
     def refresh(self, changes: Change) -> None:
         run, focus = self.workspace.run, self.workspace.focus
         examples = run.recipe.source.suggestions if run else ()
-        example = examples[-1] if examples else "paris - france + italy"
+        example = examples[-1] if examples else tr("paris - france + italy")
         self.field.setPlaceholderText(tr("A word, or a sum such as {example}", example=example))
         if Change.FOCUS in changes and not (focus.kind == "group" and self.field.hasFocus()):
             words = () if focus.kind in ("group", "cell") else focus.words
