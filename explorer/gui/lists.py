@@ -38,7 +38,7 @@ _ROOT = QModelIndex()
 
 def shown(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:,.2f}".replace("-", "−")
+        return f"{value:z,.2f}".replace("-", "−")
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 

@@ -114,7 +114,7 @@ def test_a_game_keeps_score_and_shows_its_numbers(driver, talk, name, presenting
     panel, first = driver.window.stage.game, talk.game.round
     assert not panel.bars.isVisible() and driver.workspace.focus.kind == "none"
     press(driver, first.options.index(first.answer) + 1)
-    assert [bar.figure for bar in panel.bars.bars] == [f"{s:.2f}".replace("-", "−") for s in first.scores]
+    assert [bar.figure for bar in panel.bars.bars] == [f"{s:z.2f}".replace("-", "−") for s in first.scores]
     press(driver, "PageDown")
     second = talk.game.round
     assert not {*first.options} & {*second.options}

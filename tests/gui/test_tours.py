@@ -68,8 +68,12 @@ def test_every_step_cites_what_the_app_computed(driver, name, language):
         check_citations(card.says, step.says, tour.facts, expected)
         check_citations(card.maths, step.maths, tour.facts, expected)
         assert guide.target().isVisible() and guide.ring.isVisible() and window.workspace.notice is None
+        guide.keep_up()
+        assert guide.ring.width() >= guide.target().width(), "the ring does not go round its target"
         assert (window.width(), window.height()) == (1280, 720)
         assert card.area.verticalScrollBar().maximum() == 0, "the card's words do not fit"
+        if step.cites == "sum":
+            assert tour.facts["answer"] in ("queen", "여왕")
         if step.search:  # What it suggests typing must work.
             for typed in re.findall(r"“(.*?)”", step.attempt):
                 before = plain(card.says)

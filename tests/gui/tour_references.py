@@ -63,7 +63,9 @@ class References:
         page, regions = self.window.desk.panel.page, self.workspace.atlas.regions.coarse
         listed, name = [row[0] for row in page.members.rows], page.title.text()
         assert self.tour.step.region_of in listed
-        members = tuple(word for word in listed if word not in name.split(" · "))[:3]
+        named = name.split(" · ")
+        others = (word for word in listed if word not in named)
+        members = tuple(sorted(others, key=lambda word: -self.cosine(named[0], word))[:3])
         return {"regions": regions.of_word.max() + 1, "name": name, "size": len(listed), "members": members}
 
     def why(self):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from explorer.gui.window import Window
 
 _CARD, _MAP = 1.55, 1.25  # the size of their type, at 1280 x 720
+_CLEARANCE = 5
 _TARGETS: dict[str, tuple[str, Callable[[Any], QWidget | None]]] = {
     "map": ("map", lambda tab: tab.map),
     "matrices": ("matrices", lambda tab: tab.heatmaps[0].parentWidget()),
@@ -32,6 +33,13 @@ _TARGETS: dict[str, tuple[str, Callable[[Any], QWidget | None]]] = {
 """The parts of tabs that a step can highlight."""
 
 
+def _unclipped(widget: QWidget) -> QRect:
+    """The part on show, in the window. `visibleRegion` would leave out what its own children cover."""
+    box = QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+    parent = widget.parentWidget()
+    return box & _unclipped(parent) if parent else box
+
+
 class Ring(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -39,11 +47,12 @@ class Ring(QWidget):
 
     def surround(self, target: QWidget | None) -> None:
         self.setVisible(target is not None and target.isVisible())
-        window = self.window()
         if target is None or not target.isVisible():
             return
-        box = target.visibleRegion().boundingRect().translated(target.mapTo(window, QPoint()))
-        box = box.adjusted(-5, -5, 5, 5) if box.height() < 200 else box
+        box = _unclipped(target)
+        # Outside the target, so as not to touch its words, unless it already reaches the window's side.
+        if box.right() + _CLEARANCE < self.window().width():
+            box = box.adjusted(-_CLEARANCE, -_CLEARANCE, _CLEARANCE, _CLEARANCE)
         if box != self.geometry():
             self.setGeometry(box)
             self.setMask(QRegion(self.rect()).subtracted(QRegion(self.rect().adjusted(6, 6, -6, -6))))

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from explorer.analysis.contexts import why_near
+from explorer.analysis.neighbours import nearest_to_word
 from explorer.analysis.queries import odd_one_out
 from explorer.core.embedding import Embedding, unit_rows
 from explorer.core.language import tr
@@ -89,9 +90,11 @@ def _answer(run: Run, embedding: Embedding, focus: Focus) -> Answer:
         bars = [Bar(word, score / shared[0].score, "") for word, score in shared]
         alike = tr("{cosine:.2f} alike", cosine=units[0] @ units[1])
         return Answer(" · ".join(focus.words), alike, tr("Company they share") * bool(bars), bars)
-    found = focus.expression.answers(embedding, _ROWS)
     if focus.kind == "word":
+        # The same call as the side panel's, so that the two can never differ in a rounding or a tie.
+        found = nearest_to_word(embedding, embedding.index[focus.words[0]], _ROWS)
         return Answer("", focus.words[0], tr("Nearest words"), score_bars(found))
+    found = focus.expression.answers(embedding, _ROWS)
     if not found:
         return Answer(str(focus.expression), "", tr("These words cancel out, or no others are left."), [])
     note = tr("The words that you typed are left out.")

@@ -55,8 +55,11 @@ def _region(now: Moment) -> Facts | None:
     if now.focus != region_focus(now.atlas, now.focus.region):  # The map has been divided anew.
         return None
     name = names[now.focus.region]
-    others = tuple(word for word in now.focus.words if word not in name.split(" · "))
-    return {"regions": len(names), "name": name, "size": len(now.focus.words), "members": others[:3]}
+    # Those most like the name: the region's commonest words are often only its verbs.
+    named = name.split(" · ")
+    others = [word for word in now.focus.words if word not in named]
+    members = tuple(sorted(others, key=lambda word: -_cosine(now.run, (named[0], word)))[:3])
+    return {"regions": len(names), "name": name, "size": len(now.focus.words), "members": members}
 
 
 def _why(now: Moment) -> Facts | None:
