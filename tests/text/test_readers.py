@@ -79,6 +79,15 @@ def test_every_reader_reads_or_skips_a_damaged_file(tmp_path_factory, suffix, pl
     assert len(documents.files) + len(documents.skipped) == 2
 
 
+def test_a_damaged_size_skips_only_its_own_file(tmp_path):
+    content = bytearray(SAMPLES[".docx"])
+    content[content.rindex(b"PK\x01\x02") + 27] = 0x7F  # the top byte of a member's unpacked size
+    save(tmp_path / "a.docx", bytes(content))
+    save(tmp_path / "b.txt", TWO)
+    documents = read(tmp_path)
+    assert texts(documents) == [TWO] and "damaged" in documents.skipped[0].reason
+
+
 def test_korean_windows_and_notepad_files(inputs):
     korean = read(inputs / "korean-windows.txt")
     assert (korean.files[0].encoding, korean.text(0).count("똠얌꿍"), korean.text(0).count("오늘")) == (

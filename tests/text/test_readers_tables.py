@@ -5,7 +5,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from explorer.core.errors import ExplorerError
@@ -106,6 +106,8 @@ def test_two_stray_quotes_do_not_pair_up_across_rows(tmp_path, header):
     separator=st.sampled_from(",;|\t"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
+@example(cells=["\t"] * 3, separator=",", quoting=csv.QUOTE_MINIMAL)
+@example(cells=["", "", "\n\t"], separator="\t", quoting=csv.QUOTE_MINIMAL)
 def test_whatever_the_csv_module_writes_comes_back(tmp_path_factory, cells, separator, quoting):
     expected = [f"it was{cell}." for cell in cells]
     content = written([["id", "text"], *enumerate(expected)], delimiter=separator, quoting=quoting)

@@ -157,6 +157,8 @@ class Survey:
     def _add_zip(self, source: Source, depth: int) -> Steps[None]:
         with ExitStack() as opened:
             archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(source.open())))
+            if any(_claims_the_impossible(member, source.size) for member in archive.infolist()):
+                raise zipfile.BadZipFile  # rather than past the limit, which would refuse the other files too
             if suffix := _package_suffix(archive, source.suffix):
                 limits.check_size(sum(member.file_size for member in archive.infolist()), source.name)
                 texts = (member for member in archive.infolist() if member.filename.endswith(("ml", ".htm")))
@@ -179,6 +181,15 @@ class Survey:
             yield _NO_NEWS
         for member in sorted(members, key=lambda member: in_order(member.name)):
             yield from self._or_skip(member.name, self._add(member, depth + 1))
+
+
+def _claims_the_impossible(member: zipfile.ZipInfo, archive_size: int) -> bool:
+    if member.compress_size > archive_size:
+        return True
+    # Deflate packs 1,032 to 1 at best.
+    return member.compress_type <= zipfile.ZIP_DEFLATED and member.file_size > 1032 * (
+        member.compress_size + 1
+    )
 
 
 def _package_suffix(archive: zipfile.ZipFile, given: str) -> str:

@@ -53,7 +53,8 @@ def _likely_separator(head: str, suffix: str) -> str:
         tight = sum(not row[1].startswith(" ") for row in split) / len(split)
         is_first = len(rows[0]) > 1 and len(rows[0][0].split()) < 3
         if separator == "\t" or (tight > 0.5 and suffix != ".tsv") or (regular > 0.9 and (is_first or tight)):
-            scores[separator] = regular + tight / 2 + preference + len(split) / len(rows)
+            reach = len(split) / len(rows) + 0.35 * (len(rows[0]) > 1)  # A header has the true separator.
+            scores[separator] = regular + tight / 2 + preference + reach
     return max(scores, key=scores.__getitem__)
 
 
@@ -110,6 +111,5 @@ def _quoted_row(line: str, again: deque[str], source: Iterator[str], separator: 
 
 def _are_both_rows(first: str, last: str, width: int) -> bool:
     """Two stray quotes can pair up across rows, which each have all their tabs and begin alike."""
-    return (
-        first.count("\t") == last.count("\t") == width - 1 > 0 and first[:1].isdigit() == last[:1].isdigit()
-    )
+    are_alike = first.lstrip('"')[:1].isdigit() == last[:1].isdigit()
+    return are_alike and first.count("\t") == last.count("\t") == width - 1 > 0
