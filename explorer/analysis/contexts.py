@@ -39,7 +39,7 @@ def why_near(
             words, own * (rival == 0) * np.log1p(_row(counts, word)), own, top, first, second
         )
 
-    shared = _best_positive(words, terms, terms, top)
+    shared = _best_positive(words, terms, terms, top, first, second)
     return Reasons(float(terms.sum()), shared, apart(first, one, other), apart(second, other, one))
 
 

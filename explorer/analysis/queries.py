@@ -138,10 +138,11 @@ class Lookup:
         return pieces if any(pieces) else [bare]
 
     def _unknown(self, typed: str) -> UnknownWord:
-        from rapidfuzz import fuzz, process
+        from rapidfuzz import distance, process
 
         form = normalise(typed, self.settings.lowercase)
-        close = process.extract(form[:100], self.embedding.words, scorer=fuzz.ratio, limit=5, score_cutoff=60)
+        likeness = distance.OSA.normalized_similarity  # A swap of two letters is one slip.
+        close = process.extract(form[:100], self.embedding.words, scorer=likeness, limit=5, score_cutoff=0.5)
         similar = [word for word, _, _ in close]
         hint = (
             tr("Near spellings: {words}.", words=", ".join(similar)) if similar else tr("Try another word.")

@@ -85,6 +85,7 @@ class Table(QTableView):
         """A `fitted` table is as tall as its rows, for a panel that scrolls as a whole."""
         super().__init__()
         self._fitted = fitted
+        self.scale = 1.0
         self.extend_menu: Callable[[QMenu, int], object] = lambda menu, row: None
         self.content = _Rows(self, columns)
         self.content.header = header
@@ -122,6 +123,13 @@ class Table(QTableView):
         if self._fitted:
             top = 0 if self.horizontalHeader().isHidden() else self.horizontalHeader().sizeHint().height()
             self.setFixedHeight(top + len(rows) * self.verticalHeader().defaultSectionSize())
+
+    def set_size(self, size: float) -> None:
+        """Scales type and rows, for a projector."""
+        rows = self.verticalHeader()
+        rows.setDefaultSectionSize(round(rows.defaultSectionSize() * size / self.scale))
+        self.setStyleSheet(f"* {{ font-size: {round(theme.TEXT * size)}px; }}")
+        self.scale = size
 
     def fix_widths(self, widths: dict[int, int]) -> None:
         for column, width in widths.items():
@@ -174,7 +182,10 @@ class _Painted(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour(colours.accent_soft if current else colours.sunken))
             painter.drawRoundedRect(option.rect, 5, 5)
-        owner.paint_row(painter, option.rect.adjusted(theme.GAP, 0, -theme.GAP, 0), index.row(), hovered)
+        painter.translate(option.rect.topLeft())
+        painter.scale(owner.scale, owner.scale)
+        box = QRect(QPoint(), option.rect.size() / owner.scale)
+        owner.paint_row(painter, box.adjusted(theme.GAP, 0, -theme.GAP, 0), index.row(), hovered)
         painter.restore()
 
 

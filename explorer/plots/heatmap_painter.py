@@ -1,5 +1,6 @@
 """Paints a matrix at any zoom: as pooled pixels from afar, with words and numbers close up."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -252,6 +253,14 @@ def _write_words(
                     QRectF(-30 * size, -18 * size, 60 * size, 18 * size),
                     Qt.AlignmentFlag.AlignHCenter,
                 )
+            elif name and all(unicodedata.east_asian_width(letter) == "W" for letter in name):
+                # Korean, Chinese and Japanese read downwards, upright.
+                line = (theme.SMALL + 1) * size
+                room = max(int((area.top() - 32 * size) / line), 2)
+                letters = name if len(name) <= room else name[: room - 1] + "⋮"
+                for up, letter in enumerate(reversed(letters), 1):
+                    box = QRectF(-line, -up * line - 3 * size, 2 * line, line + 6 * size)
+                    write(letter, strong, box, Qt.AlignmentFlag.AlignHCenter)
             else:
                 painter.rotate(-90)
                 write(

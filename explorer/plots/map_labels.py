@@ -62,6 +62,7 @@ class Labeller:
         self.is_complete = True
         labels: list[Label] = []
         held, self._held = self._held, {}
+        selected: set[int] = set()  # the keys of the selected region's names
 
         def place(
             words: list[int], texts: list[str], styles: list[Style], at: Floats, spots: Floats, *how: float
@@ -81,7 +82,7 @@ class Labeller:
             for place in np.flatnonzero(chosen >= 0).tolist():
                 word, spot = words[place], int(chosen[place])
                 self._held[word] = spot
-                faded = scene.lit is not None and not (word >= 0 and scene.lit[word])
+                faded = scene.lit is not None and not (scene.lit[word] if word >= 0 else word in selected)
                 far = word >= 0 and spot >= len(_BESIDE)
                 labels.append(
                     Label(max(word, -1), texts[place], styles[place], tuple(boxes[place]), far, faded)
@@ -117,6 +118,7 @@ class Labeller:
                 inks = [(*colours.inks, colours.text)[place.colour] for place in named]
                 styles = [self.style(theme.MAP_REGION, QFont.Weight.Bold, ink) for ink in inks]
                 keys = [-1 - level - 2 * number for number in numbers]
+                selected.update(key for key, each in zip(keys, named, strict=True) if each.is_selected)
                 place(
                     keys,
                     [p.name for p in named],

@@ -28,7 +28,7 @@ class Viewport:
         margin_x, margin_y = (56, 44) if scene.axes else (28, 16)
         fit_x = max(width - 2 * margin_x * size, 10) / (right - left)
         fit_y = max(height - 2 * margin_y * size, 10) / (top - bottom)
-        if scene.kind in ("clusters", "film"):
+        if scene.kind in ("clusters", "film", "sum"):
             fit_x, fit_y = min(fit_x, fit_y * _MOST_STRETCH), min(fit_y, fit_x * _MOST_STRETCH)
         camera = camera or Camera((left + right) / 2, (bottom + top) / 2, 1)
         return cls(width, height, fit_x * camera.zoom, -fit_y * camera.zoom, camera)

@@ -31,6 +31,7 @@ class Place(NamedTuple):
     x: float
     y: float
     colour: int
+    is_selected: bool
 
 
 class Axes(NamedTuple):
@@ -208,7 +209,7 @@ def _with_regions(scene: Scene, request: Request) -> Scene:
         return int(regions.colours[region]) if colour_by == "region" else -1
 
     def place(name: str, centre: Floats, region: int) -> Place:
-        return Place(name, float(centre[0]), float(centre[1]), colour(region))
+        return Place(name, float(centre[0]), float(centre[1]), colour(region), region == request.focus.region)
 
     names = dict(enumerate(regions.coarse.names)) | request.region_names
     coarse = tuple(place(names[region], regions.coarse.centres[region], region) for region in wanted)

@@ -31,7 +31,7 @@ def run(data_dir):
         seconds = min(
             timed(lambda: command("train", path, "-o", ours).check_returncode())[0] for _ in range(3)
         )
-        baseline, _ = timed(lambda: subprocess.run(script, check=True))  # noqa: B023
+        baseline, _ = timed(lambda: subprocess.run(script, check=True))
         with np.load(theirs) as saved:
             quality = (
                 f"MEN {score:.3f} against {men(Embedding(saved['words'].tolist(), saved['vectors'])):.3f}"

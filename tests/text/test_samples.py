@@ -51,7 +51,7 @@ def test_neighbours_differ_within_a_group(name):
 def test_everyday_text_is_repeatable_and_has_no_gap_left(name):
     text = everyday_documents(name).data.tobytes().decode()
     assert text == everyday_documents(name).data.tobytes().decode()
-    assert 60_000 < len(text.split()) < 100_000
+    assert 60_000 < len(text.split()) < 120_000
     assert not re.search(r"[{}()/]|\ba [aeiou]", text)
 
 

@@ -64,5 +64,5 @@ class FilmBar(View):
         with QSignalBlocker(self.timeline):
             self.timeline.setMaximum(1000 if playback.is_training else len(film.frames) - 1)
             self.timeline.setValue(round(1000 * epoch / epochs) if playback.is_training else frame)
-        self.moment.setText(tr("Pass {epoch:.1f} of {epochs:,}", epoch=epoch, epochs=epochs))
+        self.moment.setText(tr("Pass {epoch:,.1f} of {epochs:,}", epoch=epoch, epochs=epochs))
         kit.choose(self.speed, playback.watch.seconds)

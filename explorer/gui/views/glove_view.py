@@ -32,6 +32,7 @@ class GloveView(View):
         self.pair.setFixedWidth(200)
         self.ratios = Table(tr("Probabilities and ratios"), ("", "", "", ""))
         self.ratios.verticalHeader().setDefaultSectionSize(21)
+        self.ratios.setObjectName("ratios")
         self._tabled: object = None
         heading = kit.row(kit.label(tr("Probabilities and ratios"), "strong"), None, self.pair)
         caption = kit.label(
@@ -45,8 +46,8 @@ class GloveView(View):
         layout = kit.column(
             self._charts, heading, self.ratios, caption, gap=4, margins=(16, 8, 16, 8), on=self
         )
-        layout.setStretch(0, 1)
-        layout.setStretch(2, 1)
+        layout.setStretch(0, 3)
+        layout.setStretch(2, 4)
 
     def refresh(self, changes: Change) -> None:
         run = self.workspace.run

@@ -9,16 +9,21 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui import kit, teaching
+from explorer.gui.lists import Table
 from explorer.gui.views.exhibits import EXHIBITS
 from explorer.gui.views.exhibits.exhibit import Exhibit
 from explorer.gui.views.tour_card import TourCard
+from explorer.gui.views.verdict_table import Shares
 from explorer.pipeline.recipe import needed
 from explorer.plots import theme
+from explorer.plots.word_map import WordMap
 
 if TYPE_CHECKING:
     from explorer.gui.window import Window
 
 _CARD, _MAP = 1.55, 1.25  # the size of their type, at 1280 x 720
+_ENLARGED: tuple[tuple[Any, Any], ...] = ((WordMap, None), (Shares, None), (Table, "ratios"))
+"""By class and object name. They grow as the map does."""
 _CLEARANCE = 5
 _TARGETS: dict[str, tuple[str, Callable[[Any], QWidget | None]]] = {
     "map": ("map", lambda tab: tab.map),
@@ -132,7 +137,9 @@ class Guide(QFrame):
         if desk := window.desk:
             desk.sidebar.hide()
             desk.panel.setVisible(bool(tour.step.search or tour.step.region_of or tour.workspace.focus.words))
-            word_map = getattr(desk.tabs.get("map"), "map", None)
-            if word_map and word_map.painter.size != _MAP * size:
-                word_map.set_size(_MAP * size)
+            for kind, name in _ENLARGED:
+                for widget in desk.findChildren(kind, name):
+                    if widget.property("enlarged") != size:
+                        widget.setProperty("enlarged", size)
+                        widget.set_size(_MAP * size)
         self.ring.surround(self.target() if self.isVisible() and tour.facts is not None else None)

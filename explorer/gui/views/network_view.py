@@ -95,7 +95,7 @@ class NetworkView(View):
         self.play.setText(tr("Pause") if playback.is_training and playback.is_playing else tr("Run"))
         self.next.setText(tr("Next example") if playback.is_training else tr("Step from the start"))
         epoch, epochs = run.film.frames[-1].epoch, run.settings.epochs
-        self.moment.setText(tr("Pass {epoch:.1f} of {epochs:,}", epoch=epoch, epochs=epochs))
+        self.moment.setText(tr("Pass {epoch:,.1f} of {epochs:,}", epoch=epoch, epochs=epochs))
         if run.settings.negative:
             self._offer_a_small_one()
         elif run.film.example:

@@ -12,6 +12,7 @@ from explorer.text.bag_of_words import SentencePair
 
 MOST_WORDS = 40
 _NAMES, _HEADER, _ROW, _SUM, _BETWEEN = 104, 24, 21, 28, 12
+_LARGEST = 1.5  # A small table grows into the room that it has.
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -32,7 +33,10 @@ class OneHotTable(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._paint(painter, self.width(), event.rect())
+            if self.width() > self.minimumWidth() and self.height() > self.minimumHeight():
+                self.paint_picture(painter, self.width(), self.height(), _LARGEST)
+            else:
+                self._paint(painter, self.width(), event.rect())
 
     def paint_picture(self, painter: QPainter, width: float, height: float, size: float = 1) -> None:
         painter.save()

@@ -137,7 +137,7 @@ class ProgressView(View):
         if run is None or run.film is None:
             return
         film = run.film
-        self.figures["pass"].setText(f"{film.frames[-1].epoch:.1f} / {run.settings.epochs:,}")
+        self.figures["pass"].setText(f"{film.frames[-1].epoch:,.1f} / {run.settings.epochs:,}")
         self.figures["loss"].setText(f"{film.losses[-1, 1]:.3f}" if len(film.losses) else "–")
         self.figures["speed"].setText(
             f"{float(f'{film.words_per_second:.2g}'):,.0f}" if len(film.losses) else "–"

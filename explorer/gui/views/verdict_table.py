@@ -130,7 +130,11 @@ class Shares(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._paint(painter, self._pushes.viewport().width())
+            self.paint_picture(painter, self._pushes.viewport().width(), self.height(), self._pushes.scale)
+
+    def set_size(self, size: float) -> None:
+        self._pushes.set_size(size)
+        self.setFixedHeight(round(_TOTALS * size))
 
     def paint_picture(self, painter: QPainter, width: float, height: float, size: float = 1) -> None:
         painter.save()
