@@ -13,6 +13,7 @@ from explorer.gui import app
 class Driver:
     def __init__(self, size=(1280, 720), language=None):
         self.window = app.start(language)
+        self.window.showNormal()
         self.window.resize(*size)
         self.workspace = self.window.workspace
         self.window.activateWindow()

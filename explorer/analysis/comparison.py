@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.neighbours import nearest_of_each
-from explorer.analysis.telling import frequencies
+from explorer.analysis.telling import frequencies, is_slight
 from explorer.core.arrays import Floats, Ints
 from explorer.core.embedding import Embedding, lengths, unit_rows
 from explorer.core.errors import ExplorerError
@@ -88,7 +88,7 @@ def find_changes(first: Embedding, second: Embedding) -> Steps[Changes]:
     # Two kinds of word find new neighbours by chance alone: the rare, and those that fit any sentence.
     if uses is not None:
         scores = scores * uses[:judged] / (uses[:judged] + _HALF_TRUST)
-    scores = scores * [1 if any(map(str.isalpha, word)) else 0.3 for word in words[:judged]]  # figures, marks
+    scores = scores * [0.3 if is_slight(word) else 1 for word in words[:judged]]
     crowd = 0.1 / np.sqrt(len(words))  # words above this share of the text are mostly function words
     scores = scores * np.minimum(1, crowd / frequencies(one)[:judged])
     for model, own in zip(models, numbers, strict=True):

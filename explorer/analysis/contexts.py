@@ -19,6 +19,11 @@ class Reasons:
     only_first: list[Scored]
     only_second: list[Scored]
 
+    @property
+    def shares(self) -> list[Scored]:
+        """The shared contexts, each with its part of the cosine."""
+        return [Scored(word, term / self.cosine) for word, term in self.shared]
+
 
 def strongest_contexts(
     words: Sequence[str], counts: Sparse, ppmi: Sparse, word: int, top: int

@@ -28,7 +28,7 @@ def telling_scores(embedding: Embedding, by_vectors: bool = True) -> Floats:
     crowd = 0.15 / np.sqrt(len(share))  # words above this share are mostly function words
     scores = np.log(np.minimum(share, crowd / 8)) - 1.5 * np.log(np.maximum(share / crowd, 1))
     scores[_JUDGED:] -= 8
-    scores[:_JUDGED] -= [4 * _is_slight(word) for word in embedding.words[:_JUDGED]]
+    scores[:_JUDGED] -= [4 * is_slight(word) for word in embedding.words[:_JUDGED]]
     if by_vectors:
         vectors, weights = embedding.vectors[:_JUDGED], share[:_JUDGED].astype(np.float32)
         units = unit_rows(vectors)
@@ -49,7 +49,7 @@ def with_kinship(scores: Floats, words: Ints, cosines: Floats) -> Floats:
     return raised
 
 
-def _is_slight(word: str) -> bool:
+def is_slight(word: str) -> bool:
     """Numbers, marks, contractions, scraps of one or two alphabetic letters, and known function words."""
     scrap = len(word) < 3 and len(word.encode()) < 3 * len(word)
     return scrap or not word[:1].isalpha() or "'" in word or word.lower() in _function_words()

@@ -105,6 +105,7 @@ MENUS: dict[str, list[Entry]] = {
             )
             for number, (name, tab) in enumerate(TABS.items(), 1)
         ),
+        Action(mark("Next panel"), lambda window: window.focus_next_panel(), "F6"),
         None,
         Submenu(mark("Appearance"), _fill_themes),
         Submenu(mark("Language"), _fill_languages),

@@ -36,7 +36,7 @@ ENTRIES: list[Entry] = [
         mark("Keep this model"),
         lambda window: workspace_of(window).keep(),
         "Ctrl+K",
-        lambda w: w.embedding and not w.model.kept if w.model else False,
+        lambda w: w.embedding and not w.model.outlasts_text if w.model else False,
     ),
     Action(
         mark("Rename this model…"),

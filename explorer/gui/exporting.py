@@ -16,8 +16,9 @@ from explorer.gui import dialogs, kit
 from explorer.gui.entries import Action, Entry, Submenu, has_text
 from explorer.pipeline.recipe import needed
 from explorer.plots import theme
-from explorer.storage import vector_writers
+from explorer.storage import tables, vector_writers
 from explorer.workspace import sheets
+from explorer.workspace.morph import Comparison
 from explorer.workspace.state import Notice
 from explorer.workspace.titles import titles
 from explorer.workspace.workspace import Workspace
@@ -73,7 +74,7 @@ def copy_picture(window: "Window") -> None:
     def painted(image: QImage) -> None:
         QApplication.clipboard().setImage(image)
         window.workspace.tell(
-            Notice(tr("The picture is copied."), tr("Paste it into a slide or a document."))
+            Notice(tr("The picture is copied."), tr("Paste it into a slide or a document."), is_passing=True)
         )
 
     if picture := _picture(window, False):
@@ -161,6 +162,10 @@ def _fill_tables(window: "Window", menu: QMenu) -> None:
         partial(sheets.write_lines, run=model.run, focus=focus),
         model.run.corpus and focus.words,
     )
+    if isinstance(outcome := workspace.comparing.outcome, Comparison):
+        header = ("word", "change", "near in the first", "near in the second")
+        write_shifts = partial(tables.write_csv, header=header, rows=outcome.shifts)
+        offer(tr("Changed most") + "…", tr("The words that changed most, from Compare."), write_shifts, True)
     frames = [each.frame for each in window.findChildren(Heatmap) if each.isVisible() and each.frame]
     for frame in filter(None, frames):
         title, rows, columns = tr("Heatmap: {name}…", name=frame.grid.title), frame.rows, frame.columns
@@ -202,7 +207,9 @@ def _fill_vectors(window: "Window", menu: QMenu) -> None:
 
 ENTRIES: list[Entry] = [
     Action(mark("Copy picture"), copy_picture, "Ctrl+Shift+C", has_text),
-    Action(mark("Picture for a slide (PNG)…"), partial(save_picture, ".png", False), "Ctrl+E", has_text),
+    Action(
+        mark("Picture for a slide (PNG)…"), partial(save_picture, ".png", False), "Ctrl+Shift+E", has_text
+    ),
     Action(mark("Picture for print (PNG)…"), partial(save_picture, ".png", True), when=has_text),
     Action(mark("Picture to edit (SVG)…"), partial(save_picture, ".svg", True), when=has_text),
     Action(mark("Picture for a paper (PDF)…"), partial(save_picture, ".pdf", True), when=has_text),

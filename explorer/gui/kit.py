@@ -95,7 +95,13 @@ def menu_button(
 ) -> QPushButton:
     """The menu is filled afresh each time it opens."""
     made = button(text, None, tip, kind, symbol)
-    made.setMenu(live_menu(QMenu(made), fill))
+    return with_menu(made, live_menu(QMenu(made), fill))
+
+
+def with_menu(made: QPushButton, menu: QMenu) -> QPushButton:
+    made.setMenu(menu)
+    # The pointer leaves while the menu has it, so the button would stay lit.
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made
 
 

@@ -231,26 +231,19 @@ class ScoreList(PaintedList):
         """A bar is full at `full`, or at the largest score if that is 0."""
         super().__init__(name, (tr("word"), score))
         self.offers_why = False
-        self.digits = 2
+        self.figure: Callable[[float], str] = shown
         self._full = full
         self.verticalHeader().setDefaultSectionSize(theme.ROW - 2)
         self.chosen.connect(lambda row: picked(self.rows[row][0]))
 
     def paint_row(self, painter: QPainter, box: QRect, row: int, hovered: bool) -> None:
         colours, (word, score) = theme.current(), self.rows[row][:2]
-        start, length = box.left() + int(box.width() * 0.47), box.width() * 0.53 - 16 - 11 * self.digits - 4
+        start, length = box.left() + int(box.width() * 0.47), box.width() * 0.53 - 42
         write(painter, QRect(box.left(), box.top(), start - box.left() - 4, box.height()), word, colours.text)
         if hovered and self.offers_why:
             write(painter, box, tr("why?"), colours.accent, RIGHT, strong=True)
         else:
-            write(
-                painter,
-                box,
-                f"{score:.{self.digits}f}".replace("-", "−"),
-                colours.secondary,
-                RIGHT,
-                size=theme.SMALL,
-            )
+            write(painter, box, self.figure(float(score)), colours.secondary, RIGHT, size=theme.SMALL)
         share = score / (self._full or max(abs(each[1]) for each in self.rows) or 1)
         painter.setPen(Qt.PenStyle.NoPen)
         for ink, filled in ((colours.hairline, 1), (colours.accent, min(max(share, 0), 1))):

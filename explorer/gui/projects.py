@@ -78,10 +78,12 @@ def save_as(window: "Window", then: Next | None = None) -> None:
     )
     effect = kit.label(without, "small", wrap=True)
     effect.setContentsMargins(24, 0, 0, 0)
+    names = dict.fromkeys(model.run.recipe.source.name for model in project.models if model.run.documents)
+    listed = tr("Texts inside: {names}", names=", ".join(f"“{name[:60]}”" for name in names))
     Question(
         window,
         tr("Save project"),
-        [kit.label(inside, wrap=True), leave_out, effect],
+        [kit.label(inside, wrap=True), kit.label(listed, "strong", wrap=True), leave_out, effect],
         {tr("Choose where…"): lambda: choose_file(not leave_out.isChecked())},
     )
 

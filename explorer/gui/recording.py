@@ -80,6 +80,7 @@ def _paint_chart(painter: QPainter, chart: Any) -> None:
     for curve in curves:
         pen = QPen(curve.opts["pen"])
         pen.setCosmetic(False)
+        pen.setWidthF(pen.widthF() / chart.devicePixelRatioF())
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.strokePath(curve.sceneTransform().map(curve.getPath()), pen)
         curve.setOpacity(1)

@@ -3,9 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QKeySequence, QShortcut
+
 from explorer.core.errors import ExplorerError
 from explorer.core.language import mark
-from explorer.gui.entries import Action, Entry, has_vectors
+from explorer.gui.entries import Action, Entry, Key, has_vectors
 
 if TYPE_CHECKING:
     from explorer.gui.views.guide import Guide
@@ -48,7 +50,9 @@ def show_saved_views(window: "Window") -> "ViewsSheet":
     from explorer.gui.views.views_sheet import ViewsSheet
 
     sheet = next((sheet for sheet in window.findChildren(ViewsSheet) if sheet.isVisible()), None)
-    sheet = sheet or ViewsSheet(window.talk, window)
+    if sheet is None:
+        sheet = ViewsSheet(window.talk, window)
+        QShortcut(QKeySequence(Key.Find), sheet).activated.connect(window.top_bar.search.take_focus)
     sheet.show()
     sheet.activateWindow()
     return sheet

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
-from explorer.gui import kit, projects, teaching
+from explorer.gui import focus, kit, projects, teaching
 from explorer.gui.about import app_icon
 from explorer.gui.actions import Actions
 from explorer.gui.locale import apply_language
@@ -51,8 +51,11 @@ class Window(QMainWindow):
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 600)
-        self.resize(1440, 880)
-        self.restoreGeometry(QByteArray.fromBase64(preferences.load().geometry.encode()))
+        usual, room = QSize(1440, 880), self.screen().availableSize()
+        self.resize(usual.boundedTo(room))
+        is_restored = self.restoreGeometry(QByteArray.fromBase64(preferences.load().geometry.encode()))
+        if not is_restored and self.size() != usual:
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # or its frame would overhang the screen
         self._timer = QTimer(self, interval=_TICK, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._is_tick_queued = False
@@ -230,6 +233,15 @@ class Window(QMainWindow):
         event.accept()
         self.welcome.expect_drop(False)
         self.take_in(event.mimeData())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        focus.order_tabs(self)
+        has_moved = super().focusNextPrevChild(forwards)
+        focus.ring_focus()
+        return has_moved
+
+    def focus_next_panel(self) -> None:
+        focus.next_panel([self.top_bar, *(self.desk.panels if self.desk else ()), self.welcome])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste) and self.welcome.isVisible():

@@ -41,7 +41,7 @@ class Chart(pg.PlotWidget):
         self._lines: list[pg.PlotDataItem] = []
         self._names: list[pg.TextItem] = []
 
-    def show_lines(self, lines: list[tuple[Floats, Floats, str]], width: float = 2) -> None:
+    def show_lines(self, lines: list[tuple[Floats, Floats, str]]) -> None:
         """Each is (x, y, name). A name is written at its line's end."""
         colours = theme.current()
         while len(self._lines) > len(lines):
@@ -49,26 +49,29 @@ class Chart(pg.PlotWidget):
             self.removeItem(self._names.pop())
         while len(self._lines) < len(lines):
             place = len(self._lines) % len(colours.palette)
-            self._lines.append(self.plot(pen=pg.mkPen(colours.palette[place], width=width), antialias=True))
+            pen = pg.mkPen(colours.palette[place], width=2 * self.devicePixelRatioF())
+            self._lines.append(self.plot(pen=pen, antialias=True))
             name = pg.TextItem(
-                color=colours.inks[place], anchor=(1, 1), fill=theme.colour(colours.canvas, 0.7)
+                color=colours.inks[place], anchor=(1, 1), fill=theme.colour(colours.canvas, 0.85)
             )
             name.setFont(theme.font(theme.SMALL, QFont.Weight.DemiBold))
             self.addItem(name, ignoreBounds=True)
             self._names.append(name)
-        ends: list[float] = []
         (left, right), (low, high) = self.viewRange()
+        taken: list[float] = []
         for line, label, (x, y, text) in zip(self._lines, self._names, lines, strict=True):
             line.setData(x, y)
             label.setPlainText(text)
             label.setVisible(bool(text and len(x)))
             if text and len(x):
-                # Lines that end together get their names at different places along the way.
-                crowd = sum(abs(end - y[-1]) < 0.12 * (high - low) for end in ends)
-                place = max(0, int((len(x) - 1) * (1 - 0.33 * crowd)))
-                label.setAnchor((1 if x[place] - left > 0.3 * (right - left) else 0, 1.15))
-                label.setPos(x[place], y[place])
-                ends.append(y[-1])
+                # A name stands above its line's end, or as far below as clears the names before it.
+                line_height = 20 * (high - low) / max(self.getViewBox().height(), 1)
+                at = min(float(y[-max(len(y) // 4, 1) :].max()), high - line_height)
+                for other in sorted(taken, reverse=True):
+                    at = other - line_height if abs(other - at) < line_height else at
+                label.setAnchor((1 if x[-1] - left > 0.3 * (right - left) else 0, 1))
+                label.setPos(x[-1], at)
+                taken.append(at)
 
     def add_dots(self, x: Floats, y: Floats) -> None:
         self.plot(

@@ -22,6 +22,7 @@ _WORD_SPOTS = np.array(_BESIDE + _FURTHER, float)
 _NAME_SPOTS = np.array(
     [(0, 0, x, y) for x in (0, 1.2, -1.2, 2.4, -2.4) for y in (0, -0.6, 0.6, -1.2, 1.2)], float
 )
+_FEW = 40  # With so few words, no label may cover a dot.
 _DISTRICTS_FROM, _NAMES_UNTIL = 2.1, 7.0  # zoom
 
 
@@ -90,7 +91,7 @@ class Labeller:
 
         def place_words(words: list[int], style: Style, *how: float) -> None:
             if words:
-                texts = [scene.embedding.words[word] for word in words]
+                texts = [_legible(scene.embedding.words[word]) for word in words]
                 place(words, texts, [style] * len(words), points[words], _WORD_SPOTS, *how)
 
         visible = self._visible(list(dict.fromkeys(scene.featured)), points, view)
@@ -98,6 +99,9 @@ class Labeller:
         ring = dot + 5 * size
         rings = view.to_pixels(points[ringed])
         blocked = np.concatenate([blocked, np.hstack([rings - ring + 3, rings + ring - 3])])
+        if len(scene.label_order) <= _FEW:
+            dots = view.to_pixels(points[scene.label_order])
+            blocked = np.concatenate([blocked, np.hstack([dots - dot / 3, dots + dot / 3])])
         strong = self.style(theme.MAP_FEATURED + 2, QFont.Weight.Bold, colours.text)
         place_words(ringed, strong, ring + 1, 0, len(_WORD_SPOTS))
         featured = self.style(theme.MAP_FEATURED, QFont.Weight.DemiBold, colours.text)
@@ -155,6 +159,11 @@ class Labeller:
         at = view.to_pixels(points[words])
         inside = ((at >= 0) & (at < (view.width, view.height))).all(axis=1)
         return [words[place] for place in np.flatnonzero(inside)]
+
+
+def _legible(word: str) -> str:
+    """A lone full stop would pass for a speck."""
+    return f"“{word}”" if word in (".", ",", "'", ":", ";", "-") else word
 
 
 def _exits(starts: Floats, ends: Floats, view: Viewport, inset: float) -> Floats:

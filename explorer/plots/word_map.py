@@ -111,7 +111,7 @@ class WordMap(Canvas):
     def camera_on(self, words: Sequence[int], centred: bool = False) -> Camera | None:
         """A view that holds these words, close enough for their surroundings to be read.
 
-        `centred` puts the first in the middle.
+        `centred` goes closer, to the first word, and gives up on the few that lie furthest from it.
         """
         if self.scene is None:
             return None
@@ -119,16 +119,21 @@ class WordMap(Canvas):
         points = points[~np.isnan(points[:, 0])]
         if not len(points):
             return self.camera
-        low, high = np.percentile(points, [2, 98] if len(points) > 50 else [0, 100], axis=0)
         if centred:
-            reach = np.percentile(np.abs(points - points[0]), 75, axis=0)
-            low, high = points[0] - reach, points[0] + reach
+            distances = np.linalg.norm(points - points[0], axis=1)
+            points = points[distances <= 1.5 * np.percentile(distances, 70)]
+        low, high = np.percentile(points, [2, 98] if len(points) > 50 else [0, 100], axis=0)
         home = Viewport.of(self.scene, None, self.width(), self.height())
         span = np.abs((high - low) * home.affine[:2]) + 1e-6
-        closest = np.sqrt(min(len(self.scene.label_order), 30_000) / 500)
+        closest = np.sqrt(min(len(self.scene.label_order), 30_000) / (150 if centred else 500))
         zoom = float(min(closest, *(0.75 * np.array([self.width(), self.height()]) / span)))
-        x, y = ((low + high) / 2).tolist()
-        return Camera(x, y, zoom) if zoom > 1.15 else None
+        if zoom <= 1.15:
+            return None
+        # Near an edge of the map, the view stops short rather than fill with empty ground.
+        corners = np.reshape(self.scene.bounds, (2, 2))
+        inset = 0.3 * (corners[1] - corners[0]) / zoom
+        x, y = np.clip((low + high) / 2, corners[0] + inset, corners[1] - inset).tolist()
+        return Camera(x, y, zoom)
 
     def _fly(self, share: float) -> None:
         if self._route:

@@ -16,6 +16,7 @@ from explorer.core.arrays import Floats
 from explorer.core.embedding import Embedding, unit_rows
 from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
+from explorer.core.places import RESOURCES
 from explorer.core.settings import Settings
 from explorer.text.vocabulary import stop_words
 
@@ -43,14 +44,15 @@ class _Pool:
     def __init__(self, embedding: Embedding, played: Collection[str], random: np.random.Generator) -> None:
         counts = None if embedding.counts is None else embedding.counts[:_COMMON]
         common = Embedding(embedding.words[:_COMMON], embedding.vectors[:_COMMON], counts)
-        function_words = stop_words(Settings(stop_list="both"))
+        awkward = (RESOURCES / "stop_words/not_for_games.txt").read_text("utf-8").split()
+        unfit = stop_words(Settings(stop_list="both")).union(awkward)
         ranked = np.argsort(-telling_scores(common), kind="stable")
         familiar = [
             number
             for number in ranked[: min(_FAMILIAR, max(60, len(ranked) // 2))].tolist()
             if common.usable[number]
             and (word := common.words[number])[:1].isalpha()
-            and word.lower() not in function_words
+            and word.lower() not in unfit
             and word not in played
         ]
         units = unit_rows(common.vectors[familiar])

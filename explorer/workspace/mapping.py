@@ -123,13 +123,17 @@ class Mapping:
         self._workspace.changed(Change.ATLAS)
 
     def _start(self, model: Model, steps: Steps[Atlas], title: str = LAY_OUT) -> None:
+        if model.atlas and model.atlas.regions:
+            model.named_on = model.atlas
+
         def show(atlas: Atlas) -> None:
             model.atlas = atlas
             self._workspace.changed(Change.ATLAS)
 
         def done(atlas: Atlas) -> None:
             self._laying_out = None
-            model.region_names = _names_carried_over(model.atlas, model.region_names, atlas)
+            model.region_names = _names_carried_over(model.named_on, model.region_names, atlas)
+            model.named_on = None
             self.view = replace(self.view, only_regions=())
             show(atlas)
 
@@ -161,9 +165,17 @@ def _drawn(run: Run, earlier: Atlas | None, regions: int) -> Steps[Atlas]:
 
 
 def _names_carried_over(before: Atlas | None, names: dict[int, str], after: Atlas) -> dict[int, str]:
-    """A name that the user gave follows the region's most telling word into the new regions."""
-    if not (before and before.regions and after.regions and before.embedding is after.embedding):
+    """A name that the user gave goes where most of its region's telling words went.
+
+    Names that end up on one region are joined.
+    """
+    if not (before and after.regions):
         return {}
-    return {
-        int(after.regions.coarse.of_word[before.members(region)[0]]): name for region, name in names.items()
-    }
+    index, carried = after.embedding.index, dict[int, str]()
+    for region, name in names.items():
+        words = (before.embedding.words[number] for number in before.members(region)[:50])
+        homes = after.regions.coarse.of_word[[index[word] for word in words if word in index]]
+        if (homes >= 0).any():
+            home = int(np.bincount(homes[homes >= 0]).argmax())
+            carried[home] = f"{carried[home]} · {name}" if home in carried else name
+    return carried

@@ -11,7 +11,7 @@ from explorer.core.progress import Steps, part
 from explorer.pipeline.recipe import Run, Source
 from explorer.storage import preferences
 from explorer.workspace import reviving
-from explorer.workspace.state import Change, History, MapView, Model, Notice
+from explorer.workspace.state import Change, History, MapView, Model
 
 if TYPE_CHECKING:
     from explorer.workspace.snapshot import Snapshot
@@ -71,7 +71,7 @@ class Project:
         workspace = self._workspace
         if self._is_attached:
             return self.work() != self._saved
-        at_stake = [model for model in self.models if not (kept_models_stay and model.kept)]
+        at_stake = [model for model in self.models if not (kept_models_stay and model.outlasts_text)]
         marked = workspace.map.view.pinned or workspace.map.view.hidden or workspace.saved_views
         return bool(self.models and marked) or any(map(self._took_effort, at_stake))
 
@@ -127,7 +127,7 @@ class Project:
         def saved(_: None) -> None:
             self._attach(path, models, work)
             self.with_text = with_text
-            workspace.tell(Notice(tr("Saved “{name}”.", name=path.name), str(path.parent)))
+            workspace.tell_saved(path)
             go_on, self._after_saving = self._after_saving, None
             if go_on:
                 go_on()

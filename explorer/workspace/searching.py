@@ -1,6 +1,7 @@
 """Commands that turn typed text into a selection. They run as jobs, since a Korean word is first analysed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
@@ -147,17 +148,22 @@ def _resolve(workspace: Workspace, understand: Callable[[Lookup], Focus]) -> Non
 
 
 def _ask(workspace: Workspace, question: Callable[[Lookup], object], answered: Callable[..., object]) -> None:
-    run = workspace.run
-    if run is None or run.embedding is None:
+    pair = workspace.comparing.pair if workspace.tab == "compare" else None
+    runs = [model.run for model in pair or filter(None, [workspace.model]) if model.run.embedding]
+    if not runs:
         return
+
+    def in_either() -> object:
+        for run in runs[:-1]:
+            with suppress(UnknownWord):
+                return question(run.lookup)
+        return question(runs[-1].lookup)
 
     def done(answer: object) -> None:
         workspace.tell(None)
         answered(answer)
 
-    workspace.jobs.start(
-        "search", at_once(partial(question, run.lookup)), done, failed=partial(_explain, workspace)
-    )
+    workspace.jobs.start("search", at_once(in_either), done, failed=partial(_explain, workspace))
 
 
 def _explain(workspace: Workspace, error: BaseException) -> None:

@@ -42,14 +42,16 @@ def compare_with(workspace: "Workspace", model: Model) -> None:
 
 
 def keep(workspace: "Workspace", model: Model, kept: bool = True) -> None:
-    model.kept = kept
+    model.kept, model.leaves_with_text = kept, False
     workspace.changed(Change.MODELS)
 
 
 def rename(workspace: "Workspace", model: Model, name: str) -> None:
     """A model worth a name is worth keeping. No name brings back the automatic title."""
     model.name = name.strip()
-    keep(workspace, model, model.kept or bool(model.name))
+    if model.name:
+        keep(workspace, model)
+    workspace.changed(Change.MODELS)
 
 
 def remove(workspace: "Workspace", model: Model) -> None:
@@ -115,8 +117,9 @@ def split(workspace: "Workspace", halves: tuple[Subset, Subset]) -> None:
 
 def _train(workspace: "Workspace", wanted: Sequence[tuple[Recipe, str]], made: Sequence[Model] = ()) -> None:
     """A job for each model in turn, so that Stop keeps the finished ones. The first two are compared."""
-    if made:
-        keep(workspace, made[-1])
+    if made and not made[-1].kept:
+        made[-1].kept = made[-1].leaves_with_text = True
+    workspace.changed(Change.MODELS)
     if len(made) == 2 and all(model in workspace.models for model in made):
         workspace.comparing.choose(*map(workspace.models.index, made))
     if len(made) == len(wanted):
@@ -127,7 +130,7 @@ def _train(workspace: "Workspace", wanted: Sequence[tuple[Recipe, str]], made: S
         return
 
     def add(run: Run) -> None:
-        model = Model(run, kept=True)
+        model = Model(run)
         workspace.models = [*workspace.models, model]
         _train(workspace, wanted, [*made, model])
 

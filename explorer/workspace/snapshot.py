@@ -33,6 +33,7 @@ _WORDS_IN_FOCUS = {
 
 class _Labels(BaseModel):
     kept: bool
+    leaves_with_text: bool = False
     name: str
     region_count: int = Field(ge=0, le=1000)
     region_names: dict[int, str]
@@ -83,6 +84,7 @@ def save(path: Path, snapshot: Snapshot, with_text: bool = True) -> Steps[None]:
     labels = [
         {
             "kept": model.kept,
+            "leaves_with_text": model.leaves_with_text,
             # The usual title is made from things that go with the text.
             "name": model.name if with_text else model.title,
             "region_count": model.region_count,

@@ -132,9 +132,17 @@ class Model:
     atlas: Atlas | None = None
     """It may belong to the run before, until the new layout has something to show."""
     kept: bool = False
+    leaves_with_text: bool = False
+    """It was kept as one of a set, not by the user, so its text must not follow them into other work."""
     name: str = ""
     region_count: int = 0
     region_names: dict[int, str] = field(default_factory=dict)
+    named_on: Atlas | None = None
+    """The regions that `region_names` refer to, while a new layout is unfolding."""
+
+    @property
+    def outlasts_text(self) -> bool:
+        return self.kept and not self.leaves_with_text
 
     def region_name(self, region: int) -> str:
         found = self.atlas.regions.coarse.names if self.atlas and self.atlas.regions else ()
@@ -161,3 +169,5 @@ class Notice:
     about_files: bool = False
     details: str = ""
     """The traceback of an unexpected error, for copying."""
+    is_passing: bool = False
+    """It only confirms a success, and goes away by itself."""

@@ -131,6 +131,7 @@ class Talk:
     def play(self, name: str | None) -> None:
         self.workspace.jobs.stop("game")
         self.game = Game(name, self.workspace.model) if name else None
+        self.place = -1  # The map has left the slide.
         if name:
             self.workspace.show_tab("map")
         self.workspace.select(Focus())

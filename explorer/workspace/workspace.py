@@ -127,7 +127,7 @@ class Workspace:
     def make(self, recipe: Recipe, paused: bool = False) -> None:
         """Starts the work. What is on screen stays until there is something to put in its place."""
         if self.model and self.model.run.embedding:
-            self._settled = self.model
+            self._settled, self._told = self.model, self.model.run.documents
         self.draft = self.started = recipe
         self._update_at = None
         watch: Watch = self.playback.new_watch(paused)
@@ -168,9 +168,9 @@ class Workspace:
         if was_making:
             self._give_up()
 
-    def keep(self, kept: bool = True) -> None:
+    def keep(self) -> None:
         if self.model:
-            self.model.kept = kept
+            self.model.kept, self.model.leaves_with_text = True, False
             self.changed(Change.MODELS)
 
     def switch_to(self, model: Model | None) -> None:
@@ -208,10 +208,11 @@ class Workspace:
         self.changed(Change.PAIRS)
 
     def save_file(self, path: Path, writing: Steps[None]) -> None:
-        saved = Notice(tr("Saved “{name}”.", name=path.name), str(path.parent))
-        self.jobs.start(
-            f"save {path}", writing, lambda _: self.tell(saved), title=tr("Saving {name}", name=path.name)
-        )
+        title = tr("Saving {name}", name=path.name)
+        self.jobs.start(f"save {path}", writing, lambda _: self.tell_saved(path), title=title)
+
+    def tell_saved(self, path: Path) -> None:
+        self.tell(Notice(tr("Saved “{name}”.", name=path.name), str(path.parent), is_passing=True))
 
     def tell(self, notice: Notice | None) -> None:
         self.notice = notice
@@ -243,6 +244,7 @@ class Workspace:
             model = Model(run)
             if same_text and self.model:
                 model.atlas, model.region_count = self.model.atlas, self.model.region_count
+                model.region_names, model.named_on = self.model.region_names, self.model.named_on
             self._put(model)
         if run.preview:
             self.map.ensure_layout()
@@ -250,7 +252,12 @@ class Workspace:
     def _put(self, model: Model | None) -> None:
         before, self.model = self.model, model
         if model not in self.models:
-            self.models = [old for old in self.models if old.kept] + ([model] if model else [])
+            source = model and model.run.recipe.source
+            self.models = [
+                old
+                for old in self.models
+                if old.outlasts_text or (old.kept and old.run.recipe.source is source)
+            ] + ([model] if model else [])
         new_text = not (before and model and before.run.recipe.source is model.run.recipe.source)
         afresh = new_text and not (model and model.kept)
         if afresh:

@@ -223,7 +223,8 @@ def test_vector_files_can_be_compared_or_are_plainly_refused(driver, tmp_path):
     driver.settle()
     assert driver.workspace.focus.words == (model.words[200],)
     assert "without their text" in driver.tab.sides[0].reading.text()
-    assert not driver.page.trust.isVisible()
+    driver.show_tab("map")
+    assert driver.page.nearest.isVisible() and not driver.page.trust.isVisible()
 
     opening.open_sample(driver.workspace, "hello")
     driver.settle()
@@ -264,3 +265,31 @@ def test_marks_of_trust_are_reused_and_never_stale(opened, monkeypatch):
     assert marks() == []
     opened.click_row(opened.window.desk.sidebar.models.rows, 0)
     assert len(marks()) == 10
+
+
+def test_only_a_model_that_the_user_kept_follows_them_to_another_text(driver):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "topics")
+    driver.settle()
+    shelf.train_all_methods(workspace)
+    driver.settle()
+    workspace.update(window=3)
+    driver.settle()
+    assert len(workspace.models) == 5
+    shelf.keep(workspace, mine := workspace.models[1])
+    assert workspace.project.is_unsaved(kept_models_stay=True)
+    opening.open_sample(workspace, "hello")
+    driver.settle()
+    assert workspace.models == [mine, workspace.model]
+
+
+def test_search_in_compare_asks_the_two_models_shown(driver):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "topics")
+    driver.settle()
+    workspace.keep()
+    opening.open_sample(workspace, "everyday")
+    driver.settle()
+    driver.show_tab("compare")
+    driver.search("pixels")
+    assert workspace.focus.words == ("pixels",) and not driver.window.desk.panel.isVisible()

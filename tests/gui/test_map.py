@@ -198,3 +198,25 @@ def test_a_layout_stopped_at_once_never_leaves_the_earlier_map_up(driver):
     driver.click("Finish the layout")
     driver.rest()
     assert driver.map.scene.kind == "clusters" and not driver.tab.finish.isVisible()
+
+
+def test_a_regions_own_name_survives_a_changed_setting(driver):
+    workspace = driver.workspace
+
+    def region_of(word):
+        return int(workspace.atlas.regions.coarse.of_word[workspace.embedding.index[word]])
+
+    opening.open_sample(workspace, "everyday")
+    driver.rest()
+    workspace.map.rename_region(region_of("banana"), "Food")
+    workspace.update(window=3, min_count=6)
+    driver.rest()
+    assert workspace.model.region_names == {region_of("banana"): "Food"}
+
+
+def test_a_word_outside_the_isolated_ones_is_named_as_such(driver):
+    opening.open_sample(driver.workspace, "everyday")
+    driver.rest()
+    driver.workspace.map.change(isolated=("cat", "dog", "cow", "lion"))
+    driver.search("paris")
+    assert driver.tab.caption.text().startswith("“paris” is not among the 4 of")

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from explorer.analysis.neighbours import nearest_to_word
+from explorer.gui.views.film_bar import FilmBar
 from explorer.gui.views.scores import ScoreSheet
+from explorer.pipeline.recipe import sample_recipe
 from explorer.workspace import opening
 
 
@@ -92,3 +94,13 @@ def test_the_training_tab_for_glove_and_a_score(driver, tmp_path):
     sheet = ScoreSheet(driver.window, [tmp_path / "pairs.txt"])
     driver.settle()
     assert sheet.table.rows[0][3] == "3 of 4 (75%)"
+
+
+def test_the_play_bar_is_there_when_the_tab_first_opens_in_a_pause(driver):
+    workspace = driver.workspace
+    workspace.make(sample_recipe("everyday").change(method="cbow"), paused=True)
+    driver.wait(lambda: workspace.playback.is_training)
+    driver.pause(0.2)
+    workspace.show_tab("training")
+    driver.pause(0.05)
+    assert driver.tab.findChild(FilmBar).play.isVisible()

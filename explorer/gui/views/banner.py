@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
 from explorer.core.language import tr
@@ -28,13 +29,18 @@ class Banner(View):
         kit.row(self._badge, words, self.action, close, gap=12, margins=(16, 8, 8, 8), on=self).setStretch(
             1, 1
         )
+        self._passing = QTimer(self, interval=6000, singleShot=True)
+        self._passing.timeout.connect(partial(workspace.tell, None))
         self.hide()
 
     def refresh(self, changes: Change) -> None:
         notice, colours = self.workspace.notice, theme.current()
         self.setVisible(notice is not None)
+        self._passing.stop()
         if notice is None:
             return
+        if notice.is_passing:
+            self._passing.start()
         kit.set_kind(self, "error" if notice.is_error else "notice")
         badge = (
             kit.icon("warning-circle", colours.danger)

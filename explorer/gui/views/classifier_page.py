@@ -160,7 +160,11 @@ class ClassifierPage(View):
         if cell[0] == cell[1]:
             title = tr_count("1 document judged rightly", "{n:,} documents judged rightly", len(members))
         else:
-            title = tr_count("1 document judged wrongly", "{n:,} documents judged wrongly", len(members))
+            title = tr(
+                "{count:,} of the {wrong:,} judged wrongly",
+                count=len(members),
+                wrong=int(classifier.confusion.sum() - classifier.confusion.trace()),
+            )
         if documents := self.workspace.classifying.documents:
             self.documents.show_documents(documents, members)
         else:

@@ -19,7 +19,7 @@ from explorer.workspace.workspace import Workspace
 
 
 class Desk(View):
-    watches = Change.TAB
+    watches = Change.TAB | Change.MODELS | Change.COMPARISON
     may_hide_itself = True  # so that the current tab exists even behind the stage or an exhibit
 
     def __init__(self, workspace: Workspace, show_text_sheet: Callable[[], None]) -> None:
@@ -36,7 +36,8 @@ class Desk(View):
         self._stack = QStackedWidget()
         middle = kit.box(kit.column(self.tab_row, self._stack, self.evidence, gap=0), "canvas")
         self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
-        for part in (self.sidebar, middle, self.panel):
+        self.panels = (self.sidebar, middle, self.panel)
+        for part in self.panels:
             self._splitter.addWidget(part)
         self._splitter.setStretchFactor(1, 1)
         left, right = preferences.load().panel_widths or (theme.SIDEBAR, theme.PANEL)
@@ -52,4 +53,6 @@ class Desk(View):
             self.tabs[name] = TABS[name].build(self.workspace)
             self._stack.addWidget(self.tabs[name])
         self._stack.setCurrentWidget(self.tabs[name])
+        # A comparison lists both sides itself, and the panel's model may be neither.
+        self.panel.setVisible(not (name == "compare" and self.workspace.comparing.pair))
         self.tab_bar.setCurrentIndex(list(TABS).index(name))

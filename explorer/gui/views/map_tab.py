@@ -133,15 +133,17 @@ class MapTab(View):
             index = scene.embedding.index
             goal = [index[word] for word in mapping.destination if word in index]
             self.map.fly_to(
-                self.map.camera_on(goal + [other for _, other in scene.links[:5]], centred=len(goal) == 1)
+                self.map.camera_on(goal + [other for _, other in scene.links], centred=len(goal) == 1)
             )
             mapping.destination = ()
         self._components.setVisible(scene.kind == "svd" and map_mode(mapping.view, scene.embedding) == "svd")
-        left_out = 0 if moving or self.show_all.isVisible() else len(scene.points) - len(scene.label_order)
+        is_narrowed = self.show_all.isVisible()
+        left_out = 0 if moving or is_narrowed else len(scene.points) - len(scene.label_order)
         is_unplaced = mapping.atlas is None and not (moving or workspace.is_making)
         is_cut_short = scene.kind == "clusters" and left_out > np.count_nonzero(~scene.embedding.usable)
         self.finish.setVisible(bool(is_cut_short or is_unplaced))
-        self.caption.setText(_caption(scene, left_out, bool(is_cut_short)))
+        caption = _caption(scene, left_out, bool(is_cut_short))
+        self.caption.setText(f"{_narrowed(scene, workspace.focus)} {caption}" if is_narrowed else caption)
         self.caption.show()
 
     def _set_mode(self, mode: str) -> None:
@@ -194,6 +196,14 @@ class MapTab(View):
                 kit.add_item(menu, tr("Why is it near?"), partial(self._clicked, word, True))
         kit.add_item(menu, tr("See the whole map"), self.map.fit)
         menu.popup(at)
+
+
+def _narrowed(scene: Scene, focus: Focus) -> str:
+    index, counts = scene.embedding.index, {"shown": len(scene.label_order), "total": len(scene.points)}
+    for word in focus.every_word[:3]:
+        if word in index and np.isnan(scene.points[index[word], 0]):
+            return tr("“{word}” is not among the {shown:,} of {total:,} words shown.", word=word, **counts)
+    return tr("{shown:,} of {total:,} words are shown.", **counts)
 
 
 def _caption(scene: Scene, left_out: int, unfinished: bool) -> str:

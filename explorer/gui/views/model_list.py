@@ -130,7 +130,7 @@ class ModelList(View):
                 tr("Keep this model"),
                 tr("It stays in a list when you change a setting or open another text."),
                 workspace.keep,
-                workspace.model is not None and not workspace.model.kept,
+                workspace.model is not None and not workspace.model.outlasts_text,
             ),
             (
                 tr("Train all four methods"),

@@ -14,7 +14,8 @@ from explorer.gui.views.view import View
 from explorer.gui.widgets import Chips, PopupForm
 from explorer.plots import theme
 from explorer.workspace import searching
-from explorer.workspace.state import Change, Focus
+from explorer.workspace.state import Change
+from explorer.workspace.talk import region_focus
 from explorer.workspace.workspace import Workspace
 
 
@@ -71,7 +72,8 @@ class OverviewPage(View):
             if not words and atlas and atlas.regions:
                 words = [name.split(" · ")[0] for name in atlas.regions.coarse.names[:6]]
             self.suggestions.show_words(words)
-        self._regions.setVisible(bool(atlas and atlas.regions))
+        is_whole_map = not self.workspace.map.view.isolated  # Isolated words have regions of their own.
+        self._regions.setVisible(bool(atlas and atlas.regions and is_whole_map))
         self.regions.only = self.workspace.map.view.only_regions
         self.regions.viewport().update()
         if (
@@ -95,9 +97,8 @@ class OverviewPage(View):
 
     def _visit(self, region: int) -> None:
         if atlas := self.workspace.atlas:
-            words = tuple(atlas.embedding.words[number] for number in atlas.members(region).tolist())
-            self.workspace.select(Focus("group", words, region=region))
-            self.workspace.map.fly_to(words)
+            self.workspace.select(region_focus(atlas, region))
+            self.workspace.map.fly_to(self.workspace.focus.words)
 
     def _region_menu(self, menu: QMenu, region: int) -> None:
         mapping, only = self.workspace.map, self.workspace.map.view.only_regions

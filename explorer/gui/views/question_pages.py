@@ -26,7 +26,7 @@ class PairPage(Page):
         kit.set_kind(self.title, "heading")
         self.note = kit.label(kind="small", wrap=True)
         self.shared = ScoreList(tr("Company they share"), tr("contribution"), self.pick)
-        self.shared.digits = 3
+        self.shared.figure = "{:.1%}".format
         self.apart = [(OneLine(kind="strong"), Chips(self.pick)) for _ in range(2)]
         self._shared = section(tr("Company they share"), inset(self.note), self.shared)
         self._apart = [kit.box(inset(*parts)) for parts in self.apart]
@@ -57,7 +57,7 @@ class PairPage(Page):
             self.note.setText(tr("None: no word is found near both more often than chance."))
         elif run and run.from_svd:
             self.note.setText(
-                tr("Words found near both, by how much each adds to the likeness of their PPMI rows.")
+                tr("Words often found near both, each with its share of what the two have in common.")
             )
         else:
             self.note.setText(
@@ -66,7 +66,7 @@ class PairPage(Page):
                     "This is evidence from the counts, not the trained model's own arithmetic."
                 )
             )
-        self.shared.show_rows(reasons.shared if reasons else [])
+        self.shared.show_rows(reasons.shares if reasons else [])
         sides = (reasons.only_first, reasons.only_second) if reasons else ([], [])
         for part, (title, chips), word, own in zip(
             self._apart, self.apart, self.workspace.focus.words, sides, strict=False

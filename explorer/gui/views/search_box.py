@@ -47,6 +47,7 @@ class SearchBox(View):
         kit.row(self.field, on=self)
 
     def take_focus(self) -> None:
+        self.activateWindow()
         self.field.setFocus()
         self.field.selectAll()
 

@@ -62,7 +62,7 @@ class SplitSheet(Sheet):
         )
         buttons = kit.row(None, kit.button(tr("Cancel"), self.close), self.go)
         kit.column(lead, self._form, self.summary, None, buttons, gap=16, margins=16, on=self)
-        self.resize(440, 260)
+        self.resize(440, 300)
 
     def refresh(self, changes: Change) -> None:
         documents = self.workspace.run.documents if self.workspace.run else None

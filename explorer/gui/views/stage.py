@@ -105,7 +105,7 @@ class Stage(View):
         self.caption.setText(shown.caption if shown else self._hint())
         for label in (self.title, self.caption):
             label.setVisible(bool(label.text()))
-        self.number.setText(f"{talk.place + 1 if slide else '–'} / {talk.slide_count}")
+        self.number.setText(f"{talk.place + 1} / {talk.slide_count}" if slide else "")
         self.back.setEnabled(slide is not None)
         self.forward.setEnabled(talk.place < talk.slide_count - 1)
         if talk.game:
@@ -114,6 +114,8 @@ class Stage(View):
             self.search.take_focus()  # The next word that is called out replaces this one.
 
     def _hint(self) -> str:
+        if self._talk.place >= self._talk.slide_count - 1:
+            return tr("Type a word, or press ← to go back.")
         if self.workspace.saved_views:
             return tr("Type a word, or press → for the next saved view.")
         return tr("Type a word, or press → to fly through the regions.")

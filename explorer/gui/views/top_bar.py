@@ -25,7 +25,7 @@ class TopBar(View):
 
         def menu(text: str, entries: list[actions.Entry], tip: str, symbol: str) -> QPushButton:
             made = kit.button(text, None, tip, "quiet", symbol)
-            made.setMenu(window.commands.fill(QMenu(made), entries))
+            kit.with_menu(made, window.commands.fill(QMenu(made), entries))
             return made
 
         self.search: SearchBox = SearchBox(workspace)

@@ -3,7 +3,7 @@
 import random
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtGui import QShowEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from explorer.analysis.classifier import LAPLACE
@@ -78,6 +78,11 @@ class VerdictPage(View):
             margins=(8, 12, 8, 8),
             on=self,
         ).setStretch(1, 1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self.editor.toPlainText():
+            self.editor.setFocus()
 
     def _typed(self) -> None:
         self._text = self.editor.toPlainText()

@@ -57,7 +57,8 @@ class View(QFrame):
         )
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.notify()
+        for view in (self, *self.findChildren(View)):  # One that hides itself gets no such event of its own.
+            view.notify()
 
 
 def workspace_of(widget: QWidget) -> Workspace:

@@ -22,7 +22,7 @@ class ViewsSheet(Sheet):
         kit.describe(self.views, tr("Saved views"), tr("Choose a view to fly to it."))
         self.views.currentRowChanged.connect(self._chosen)
         self.views.itemClicked.connect(lambda: self._chosen(self.views.currentRow()))
-        self.name = kit.field(tr("Name"), tr("Name"), self._name_entered)
+        self.name = kit.field(tr("Name"), "", self._name_entered)
         self.caption = kit.field(tr("Caption"), tr("A caption for the audience"), self.close)
         self.name.setMaxLength(80)
         self.caption.setMaxLength(240)
@@ -50,13 +50,15 @@ class ViewsSheet(Sheet):
             kit.label(lead, "secondary", True),
             kit.row(self.save, None, kit.row(self.earlier, self.later, self.delete, gap=0)),
             self.views,
+            kit.label(tr("Name"), "secondary"),
             self.name,
+            kit.label(tr("Caption"), "secondary"),
             self.caption,
             kit.row(None, present, kit.button(tr("Close"), self.close)),
             margins=16,
             on=self,
         )
-        self.resize(340, 420)
+        self.resize(340, 460)
         self.move(window.geometry().left() + 8, window.geometry().top() + 120)  # clear of the map's middle
 
     def save_view(self) -> None:
