@@ -106,16 +106,20 @@ class LiveLayout:
         angle = 2 * np.pi * random.random(words)
         self._descent = tsne.Descent(np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1))
         self.points = _standardised(self._descent.points)
+        self._searched_at = 0.0
 
     def follow(self, vectors: Floats, steps: int, fraction: float) -> None:
-        # Young vectors all lean the same way; what tells them apart is the remainder.
-        units = unit_rows(vectors)
-        units = unit_rows(units - units.mean(axis=0))
-        top = tsne.neighbour_count(len(units))
-        self._descent.set_neighbours(*finish(nearest_of_each(units, units, top, threads=1)))
+        # Finding neighbours is the slow part, and they change ever less as training goes on.
+        if fraction >= min(1.15 * self._searched_at, self._searched_at + 0.02, 1):
+            self._searched_at = fraction
+            # Young vectors all lean the same way; what tells them apart is the remainder.
+            units = unit_rows(vectors)
+            units = unit_rows(units - units.mean(axis=0))
+            top = tsne.neighbour_count(len(units))
+            self._descent.set_neighbours(*finish(nearest_of_each(units, units, top, threads=1)))
         for _ in range(steps):
             # A strong early pull keeps a group from settling in two halves.
-            self._descent.step(3 * 0.25**fraction, 0.75, tsne.usual_radius(len(units)) / 90)
+            self._descent.step(3 * 0.25**fraction, 0.75, tsne.usual_radius(len(vectors)) / 90)
         self.points = _turned_towards(_standardised(self._descent.points), self.points)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.analysis.layout import LiveLayout
 from explorer.core.arrays import Floats, Ints
 from explorer.core.corpus import Corpus
-from explorer.core.embedding import Embedding, unit_rows
+from explorer.core.embedding import Embedding, lengths, unit_rows
 from explorer.core.progress import Progress, Steps
 from explorer.core.training import Checkpoint, Example, Pace, Trained, Weights
 
@@ -22,7 +22,8 @@ LIVE_WORDS = 1500
 FRAMES = 96
 _FILM_BYTES = 96 << 20
 _LOSS_POINTS = 400
-_INTERVAL = 0.06  # seconds between live updates, at least
+_INTERVAL = 1 / 12  # seconds between live updates
+_COPYING = 0.02  # of the time, at most, goes to copying every word's vector
 _LAYOUT_STEPS = 1000  # over a whole run, at least
 
 
@@ -66,13 +67,18 @@ class Film:
         return (pairs[:, 0] * pairs[:, 1]).sum(axis=1)
 
 
-def word_vectors(weights: Weights, choice: str) -> Floats:
-    """A copy, since a trainer's weights keep changing."""
+def word_vectors(weights: Weights, choice: str, words: int | None = None) -> Floats:
+    """A copy, since a trainer's weights keep changing. `words` takes only that many of the commonest."""
     if choice != "mean":
-        return np.array(getattr(weights, choice), order="C")
-    vectors = np.add(weights.input, weights.output, order="C")
+        return np.array(getattr(weights, choice)[:words], order="C")
+    vectors = np.add(weights.input[:words], weights.output[:words], order="C")
     vectors *= 0.5
     return vectors
+
+
+def _in_bytes(vectors: Floats) -> Ints:
+    scaled = vectors * (127 / np.maximum(lengths(vectors), 1e-30))[:, None]
+    return np.rint(scaled, out=scaled).astype(np.int8)
 
 
 def filmed(
@@ -104,8 +110,8 @@ def filmed(
                 yield Progress(fraction, developing.result())
                 developing = None
             if developing is None and (leisure or now - shot_at > _INTERVAL):
-                developing = darkroom.submit(camera.shot(progress, choice))
-                shot_at, shot_fraction = now, fraction
+                developing = darkroom.submit(camera.shot(progress, choice, whole=leisure))
+                shot_at, shot_fraction = min(max(shot_at + _INTERVAL, now - _INTERVAL), now), fraction
             if developing and leisure:
                 yield Progress(fraction, developing.result())
                 developing = None
@@ -116,11 +122,12 @@ def filmed(
             steps_taken = min(steps_taken + 1, watch.steps_asked) if watch.paused else watch.steps_asked
         wait([developing] if developing else [])
     last = replace(camera.latest, weights=trained.weights)
-    return {"trained": trained, "film": camera.shot(Progress(fraction, last), choice)()["film"]}
+    return {"trained": trained, "film": camera.shot(Progress(fraction, last), choice, whole=True)()["film"]}
 
 
 class _Camera:
     latest: Checkpoint
+    _embedding: Embedding
 
     def __init__(self, corpus: Corpus, fit: Fit | None) -> None:
         self._fit = fit
@@ -129,7 +136,7 @@ class _Camera:
         self._layout = LiveLayout(min(len(corpus.words), LIVE_WORDS))
         self._kept: dict[int, Frame] = {}
         self._losses = np.zeros((_LOSS_POINTS + 1, 3))  # sums of epoch, loss and 1
-        self._seconds = self._fraction = 0.0
+        self._seconds = self._fraction = self._copy_due = 0.0
 
     def note(self, progress: Progress, seconds: float) -> None:
         if progress.snapshot is not None:
@@ -138,10 +145,20 @@ class _Camera:
                 self._seconds += seconds
                 self._losses[int(progress.fraction * _LOSS_POINTS)] += (checkpoint.epoch, checkpoint.loss, 1)
 
-    def shot(self, progress: Progress, choice: str) -> Callable[[], Results]:
-        """Copies what the trainer is about to change, and returns the slow remainder as a function."""
-        checkpoint, fraction = progress.snapshot, progress.fraction
-        vectors = word_vectors(checkpoint.weights, choice)
+    def shot(self, progress: Progress, choice: str, whole: bool) -> Callable[[], Results]:
+        """Copies what the trainer is about to change, and returns the slow remainder as a function.
+
+        Unless `whole`, a large embedding is renewed less often than the places on the map.
+        """
+        checkpoint, fraction, began = progress.snapshot, progress.fraction, time.monotonic()
+        filmed_words = _FILM_BYTES // (FRAMES * checkpoint.weights.input.shape[1])
+        if whole or began >= self._copy_due:
+            vectors = word_vectors(checkpoint.weights, choice)
+            self._embedding = self._blank.with_vectors(vectors, partial=True)
+            self._copy_due = began + (time.monotonic() - began) / _COPYING
+        else:
+            vectors = word_vectors(checkpoint.weights, choice, max(filmed_words, LIVE_WORDS))
+        embedding = self._embedding
         fit = self._fit(checkpoint.weights) if self._fit else None
         sums = self._losses[self._losses[:, 2] > 0]
         speed = checkpoint.epoch * self._tokens / max(self._seconds, 1e-9)
@@ -151,11 +168,10 @@ class _Camera:
                 steps = int(np.clip(_LAYOUT_STEPS * (fraction - self._fraction), 4, 40))
                 self._layout.follow(vectors[:LIVE_WORDS], steps, fraction)
             self._fraction = fraction
-            filmed_words = vectors[: _FILM_BYTES // (FRAMES * vectors.shape[1])]
             points = np.where(vectors[:LIVE_WORDS].any(axis=1, keepdims=True), self._layout.points, np.nan)
-            frame = Frame(checkpoint.epoch, points, np.rint(127 * unit_rows(filmed_words)).astype(np.int8))
+            frame = Frame(checkpoint.epoch, points, _in_bytes(vectors[:filmed_words]))
             self._kept[int(np.ceil(fraction * (FRAMES - 1)))] = frame
             film = Film(tuple(self._kept.values()), sums[:, :2] / sums[:, 2:], speed, checkpoint.example, fit)
-            return {"film": film, "embedding": self._blank.with_vectors(vectors, partial=True)}
+            return {"film": film, "embedding": embedding}
 
         return develop

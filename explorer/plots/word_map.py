@@ -18,6 +18,7 @@ from explorer.plots.viewport import Viewport
 from explorer.workspace.scene import Scene
 from explorer.workspace.state import Camera
 
+_GLIDING_FILM = 15_000  # With more words, training needs the time that frames in between would take.
 _GLIDING_WORDS = 30_000  # when the vocabulary changes, rarer words just appear
 
 
@@ -66,7 +67,8 @@ class WordMap(Canvas):
     def show_scene(self, scene: Scene | None, camera: Camera | None = None, streaming: bool = False) -> None:
         """`streaming` says that another scene follows at once, so the glide is short and even."""
         before, self._hovered = self.scene, -1
-        moved = before and scene and not _same_places(before, scene)
+        cuts = streaming and scene and scene.kind == "film" and len(scene.points) > _GLIDING_FILM
+        moved = before and scene and not cuts and not _same_places(before, scene)
         if before and scene and moved:
             on_screen = self.viewport.to_pixels(self._points_now())
             if before.embedding.words is not scene.embedding.words:
@@ -90,7 +92,8 @@ class WordMap(Canvas):
             )
             self._glide.setCurrentTime(0)
             self._glide.start()
-        elif scene is None:
+        elif scene is None or cuts:
+            self._glide.stop()
             self._glide_from = None
         if not streaming:
             self.painter.labeller.forget()
