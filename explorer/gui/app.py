@@ -50,14 +50,13 @@ def run(paths: Sequence[Path], language: str | None = None, tour: str | None = N
     logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s")
     window = start(language)
     workspace = window.workspace
+    prepare(app, window)
     sys.excepthook = lambda kind, error, trace: workspace.report(error)
-    collect_garbage_here(app)
     if paths:
         opening.open_paths(workspace, paths)
     recovery = projects.guard(window)
     if tour:
         teaching.start_tour(window, tour)
-    QTimer.singleShot(50, lambda: workspace.jobs.start("warm", warm_up(), lambda _: gc.freeze()))
     code = app.exec()
     if code == 0:
         recovery.close()
@@ -66,7 +65,18 @@ def run(paths: Sequence[Path], language: str | None = None, tour: str | None = N
     os._exit(code)
 
 
-def collect_garbage_here(app: QApplication) -> None:
+def prepare(app: QApplication, window: Window) -> None:
+    """Uses the moment in which the user is still choosing a text."""
+
+    def get_ready() -> None:
+        window.build_desk()  # Beside a busy worker, this would take twice as long.
+        window.own_workspace.jobs.start("warm", _warm_up(), lambda _: gc.freeze())
+
+    _collect_garbage_here(app)
+    QTimer.singleShot(50, window, get_ready)
+
+
+def _collect_garbage_here(app: QApplication) -> None:
     """Python may otherwise collect a Qt object on a worker thread, which Qt forbids."""
     gc.freeze()
     gc.disable()
@@ -81,8 +91,8 @@ def collect_garbage_here(app: QApplication) -> None:
     timer.start()
 
 
-def warm_up() -> Steps[None]:
-    """Loads the kernels and libraries that the first map needs, while the user is still choosing a text."""
+def _warm_up() -> Steps[None]:
+    """Loads the kernels and libraries that the first map needs."""
     from explorer.analysis.atlas import draw_atlas
 
     run = yield from run_recipe(sample_recipe("topics"))

@@ -129,11 +129,16 @@ class Window(QMainWindow):
         if self.guide:
             self.guide.keep_up()
 
-    def _page(self) -> View:
-        """Each is built when it is first needed."""
-        if self.desk is None and self.workspace.draft is not None:
+    def build_desk(self) -> None:
+        if self.desk is None:
             self.desk = Desk(self.workspace, self.show_text_sheet)
             self.pages.addWidget(self.desk)
+            self.desk.notify()
+
+    def _page(self) -> View:
+        """Each is built when it is first needed."""
+        if self.workspace.draft is not None:
+            self.build_desk()
         if self.talk.is_on_stage:
             if self.stage is None:
                 self.stage = teaching.stage(self)

@@ -1,6 +1,5 @@
 """What the user feels. Each scenario runs the real window in a process of its own, on the current display."""
 
-import gc
 import json
 import os
 import subprocess
@@ -256,8 +255,9 @@ def play(scenarios):
 
     application = QApplication([])
     opened = Driver(size=(1440, 880), language="en")
-    app.collect_garbage_here(application)
-    opened.workspace.jobs.start("warm", app.warm_up(), lambda _: gc.freeze())
+    app.prepare(application, opened.window)
+    if sys.argv[1] != "start":
+        opened.pause(0.1)
     scenarios[sys.argv[1]](opened, Path(sys.argv[2]))
     os._exit(0)
 
