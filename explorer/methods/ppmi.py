@@ -7,17 +7,18 @@ to a power, and rescales so that the contexts still sum to N.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Sparse
 from explorer.core.jit import kernel
-from explorer.core.parallel import balanced_spans, in_rounds
-from explorer.core.progress import Steps, part
+from explorer.core.parallel import balanced_spans
+from explorer.core.progress import Steps
 from explorer.core.settings import Settings
 from explorer.text.cooccurrence import Cooccurrence
-from explorer.text.sparse import stack_rows
+from explorer.text.sparse import Block, Span, from_blocks
 
 
 class Terms(NamedTuple):
@@ -46,36 +47,29 @@ class Ppmi:
         together = float(self.counts.matrix[word, context])
         return Terms(together, float(sums.sum()), float(sums[word]), float(self.context_sums[context]))
 
-    def transposed(self, threads: int) -> Steps[Sparse]:
+    def transposed_rows(self, rows: Span) -> Block:
         """C is symmetric, so swapping the two sums gives the transpose without moving any cell."""
-        if np.array_equal(self.context_sums, self.counts.row_sums):
-            return self.matrix
-        return (
-            yield from _positive_pmi(
-                self.counts, self.context_sums, self.counts.row_sums, self.shift, threads
-            )
-        )
+        return _positive_pmi(self.counts, self.context_sums, self.counts.row_sums, self.shift, rows)
 
 
 def weigh(counts: Cooccurrence, settings: Settings) -> Steps[Ppmi]:
     smoothed = counts.row_sums**settings.smoothing
     context_sums = smoothed * (counts.row_sums.sum() / (smoothed.sum() or 1))
-    matrix = yield from _positive_pmi(counts, counts.row_sums, context_sums, settings.shift, settings.threads)
+    matrix = yield from from_blocks(
+        partial(_positive_pmi, counts, counts.row_sums, context_sums, settings.shift),
+        balanced_spans(counts.matrix.indptr, 1 << 19),
+        len(context_sums),
+        counts.matrix.nnz,
+        settings.threads,
+    )
     return Ppmi(matrix, counts, context_sums, settings.shift)
 
 
 def _positive_pmi(
-    counts: Cooccurrence, word_sums: Floats, context_sums: Floats, shift: float, threads: int
-) -> Steps[Sparse]:
-    matrix, total = counts.matrix, counts.row_sums.sum() / shift
-    cells = (matrix.indptr, matrix.indices, matrix.data)
-    rows = in_rounds(
-        lambda span: _weigh_rows(cells, total, word_sums, context_sums, span[0], span[1]),
-        balanced_spans(matrix.indptr, 1 << 19),
-        threads,
-    )
-    blocks = yield from part(rows, 0, 0.9)
-    return (yield from part(stack_rows(blocks, len(word_sums)), 0.9, 1))
+    counts: Cooccurrence, word_sums: Floats, context_sums: Floats, shift: float, rows: Span
+) -> Block:
+    cells = (counts.matrix.indptr, counts.matrix.indices, counts.matrix.data)
+    return _weigh_rows(cells, counts.row_sums.sum() / shift, word_sums, context_sums, *rows)
 
 
 @kernel

@@ -3,12 +3,14 @@
 Large matrices use randomised subspace iteration (Halko, Martinsson and Tropp 2011).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, Sparse
+from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import ExplorerError
 from explorer.core.jit import fast_kernel
 from explorer.core.language import tr
@@ -16,8 +18,12 @@ from explorer.core.parallel import balanced_spans, in_rounds, spans
 from explorer.core.progress import Progress, Steps, part
 from explorer.core.settings import Settings
 from explorer.methods.ppmi import Ppmi
+from explorer.text.sparse import Span
 
 EXACT_UP_TO = 400
+_TRANSPOSE_KEPT_UP_TO = 50_000_000  # cells; a larger one is worked out afresh each turn, to save memory
+_Rows = tuple[Ints, Ints, Floats]
+"""In CSR form: where each row starts, the columns, and the values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,17 +71,29 @@ def compress(ppmi: Ppmi, appearance: Ints, settings: Settings) -> Steps[Spectrum
         left, values = exact(matrix.toarray(), np.argsort(appearance))
         return Spectrum(left[:, :dimensions].astype(np.float32), values, energy)
 
-    transposed = yield from part(ppmi.transposed(settings.threads), 0, 0.05)
+    def rows_of_matrix(rows: Span) -> _Rows:
+        return matrix.indptr[rows[0] : rows[1] + 1], matrix.indices, matrix.data
+
+    def rows_of_transpose(rows: Span) -> _Rows:
+        sizes, columns, values = ppmi.transposed_rows(rows)
+        return np.append(0, np.cumsum(sizes)).astype(np.int32), columns, values
+
+    transposed = cache(rows_of_transpose) if matrix.nnz <= _TRANSPOSE_KEPT_UP_TO else rows_of_transpose
+    cost = matrix.indptr + 40 * np.arange(words + 1)
+    blocks = balanced_spans(cost, int(np.clip(cost[-1] // 8, 1 << 14, 1 << 18)))
     # Spare columns speed convergence; a multiple of 16 fills the vector registers.
     width = min(words, (dimensions + 31) // 16 * 16)
     basis = _aligned(words, width)
     np.random.default_rng(settings.seed).standard_normal(dtype=np.float32, out=basis)
     product = _aligned(words, width)
-    turns = [matrix] + [transposed, matrix] * settings.refinements
+    turns: list[Callable[[Span], _Rows]] = [
+        rows_of_matrix,
+        *[transposed, rows_of_matrix] * settings.refinements,
+    ]
     for turn, factor in enumerate(turns):
-        begun, done = (0.05 + 0.95 * step / len(turns) for step in (turn, turn + 1))
-        values = yield from part(_turn(factor, basis, product, settings.threads), begun, done)
-        if turn and factor is matrix and turn % 2 == 0:
+        begun, done = turn / len(turns), (turn + 1) / len(turns)
+        values = yield from part(_turn(factor, blocks, basis, product, settings.threads), begun, done)
+        if turn and turn % 2 == 0:
             spectrum = _leading(basis, values, dimensions, energy)
             yield Progress(done, spectrum)
     return spectrum
@@ -103,16 +121,16 @@ def exact(matrix: Floats, order: Ints) -> tuple[Floats, Floats]:
     return left[:, : len(values)], values
 
 
-def _turn(matrix: Sparse, basis: Floats, product: Floats, threads: int) -> Steps[Floats]:
+def _turn(
+    matrix: Callable[[Span], _Rows], blocks: list[Span], basis: Floats, product: Floats, threads: int
+) -> Steps[Floats]:
     """Replaces `basis` by the left singular vectors of `matrix @ basis`, and returns their values."""
 
-    def multiply(rows: tuple[int, int]) -> Floats:
-        _multiply_rows(matrix.indptr, matrix.indices, matrix.data, basis, rows[0], rows[1], product)
+    def multiply(rows: Span) -> Floats:
         block = product[rows[0] : rows[1]]
+        _multiply_rows(*matrix(rows), basis, block)
         return block.T @ block
 
-    cost = matrix.indptr + 40 * np.arange(len(matrix.indptr))
-    blocks = balanced_spans(cost, int(np.clip(cost[-1] // 8, 1 << 14, 1 << 19)))
     grams = yield from part(in_rounds(multiply, blocks, threads), 0, 0.8)
     squares, axes = np.linalg.eigh(np.sum(grams, axis=0, dtype=np.float64))
     squares, axes = squares[::-1], axes[:, ::-1]
@@ -143,12 +161,10 @@ def _aligned(rows: int, width: int) -> Floats:
 
 
 @fast_kernel
-def _multiply_rows(
-    row_starts: Ints, columns: Ints, values: Floats, dense: Floats, first: int, last: int, out: Floats
-) -> None:
+def _multiply_rows(row_starts: Ints, columns: Ints, values: Floats, dense: Floats, out: Floats) -> None:
     width = np.uint64(dense.shape[1])
     total = np.empty(width, np.float32)
-    for row in range(first, last):
+    for row in range(len(out)):
         total[:] = 0
         cell, end = row_starts[row], row_starts[row + 1]
         while cell + 4 <= end:  # four cells a pass: their loads overlap, and `total` is stored less often

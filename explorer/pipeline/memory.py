@@ -20,7 +20,7 @@ def check_counting(corpus: Corpus, settings: Settings) -> None:
     hint = tr("Lower “How far to look (window)” or “Most words”.")
     if cells > _MOST_CELLS:
         raise ExplorerError(tr("This would count more than two billion different pairs of words."), hint)
-    _check(3 * 8 * cells + 9 * len(corpus.ids), hint)  # counts, PPMI and its transpose
+    _check(2.5 * 8 * cells + 9 * len(corpus.ids), hint)  # counts, PPMI, and some of its transpose
 
 
 def check_vectors(corpus: Corpus, settings: Settings) -> None:

@@ -12,9 +12,9 @@ from explorer.core.corpus import Tokens
 from explorer.core.embedding import Embedding, unit_rows
 from explorer.core.jit import kernel
 from explorer.core.language import mark
-from explorer.core.parallel import balanced_spans, in_rounds, spans
+from explorer.core.parallel import balanced_spans, spans
 from explorer.core.progress import Progress, Steps, part
-from explorer.text.sparse import stack_rows
+from explorer.text.sparse import from_blocks
 
 Weighting = Literal["counts", "presence", "tfidf"]
 WEIGHTINGS: dict[Weighting, str] = {
@@ -89,11 +89,12 @@ def not_stopped(words: Sequence[str], stopped: frozenset[str]) -> Steps[Bools]:
 def count_words(tokens: Tokens, columns: Ints, width: int) -> Steps[Sparse]:
     """Documents x `width` counts, with unsorted columns. `columns` is per word; -1 leaves it out."""
     starts = tokens.document_starts
-    blocks = in_rounds(
+    return from_blocks(
         lambda span: _count_rows(tokens.ids, starts[span[0] : span[1] + 1], columns, width),
-        balanced_spans(starts, 1 << 19) or [(0, 0)],
+        balanced_spans(starts, 1 << 19),
+        width,
+        len(tokens.ids),
     )
-    return (yield from part(stack_rows((yield from part(blocks, 0, 0.9)), width), 0.9, 1))
 
 
 @kernel

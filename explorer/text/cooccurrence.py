@@ -11,10 +11,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from explorer.core.arrays import Bools, Floats, Ints, Sparse
 from explorer.core.corpus import Corpus
 from explorer.core.jit import kernel
-from explorer.core.parallel import balanced_spans, in_rounds, spans
+from explorer.core.parallel import balanced_spans, spans
 from explorer.core.progress import Progress, Steps, part
 from explorer.core.settings import Settings
-from explorer.text.sparse import stack_rows
+from explorer.text.sparse import from_blocks
 
 _STRETCH = 1 << 21
 _EDGE = -1  # stands between sentences
@@ -60,13 +60,14 @@ def count_pairs(corpus: Corpus, settings: Settings) -> Steps[Cooccurrence]:
     weights = distance_weights(settings.window, settings.weighting)
     row_sums = np.zeros(words)
     cost = first_use * 2 * settings.window + np.arange(words + 1) * (words // 64)
-    rows = in_rounds(
+    rows = from_blocks(
         lambda span: _count_rows(stream, positions, first_use, weights, span[0], span[1], row_sums),
-        balanced_spans(cost, 1 << 21),
+        balanced_spans(cost, 1 << 20),
+        words,
+        int(np.minimum(2 * settings.window * counts, words).sum()),
         settings.threads,
     )
-    blocks = yield from part(rows, 0.3, 0.95)
-    matrix = yield from part(stack_rows(blocks, words), 0.95, 1)
+    matrix = yield from part(rows, 0.3, 1)
     return Cooccurrence(matrix, row_sums, counted, settings.window)
 
 

@@ -25,9 +25,9 @@ _NO_WORD = -1
 
 _SENTENCE_END = re.compile(r"""[.!?…。！？।॥؟۔]["'”’)\]»」』_*]*\n""")
 _ABBREVIATION = re.compile(
-    r"""["'“‘(]*(?:(?:[a-z]\.)+|(?:mrs?|ms|messrs|dr|prof|rev|hon|gen|col|capt|lt|sgt|gov|sen|rep|st|mt"""
+    r"""^["'“‘(]*(?=[a-z])(?:(?:[a-z]\.)+|(?:mrs?|ms|messrs|dr|prof|rev|hon|gen|col|capt|lt|sgt|gov|sen|rep|st|mt"""
     r"|jr|sr|vs|inc|corp|co|ltd|fig|vol|pp|cf|jan|feb|aug|sept|oct|nov|dec)\.)\n",
-    re.IGNORECASE,
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -80,9 +80,8 @@ class _Lexicon:
         """Whether each chunk ends a sentence."""
         ends = np.zeros(len(line_ends), np.bool_)
         if self._settings.sentence_ends:
-            stopped = np.searchsorted(line_ends, [found.end() for found in _SENTENCE_END.finditer(text)])
-            starts = np.append(0, line_ends)[stopped].tolist()
-            ends[stopped] = [not _ABBREVIATION.match(text, start) for start in starts]
+            for pattern, does_end in ((_SENTENCE_END, True), (_ABBREVIATION, False)):
+                ends[np.searchsorted(line_ends, [found.end() for found in pattern.finditer(text)])] = does_end
         return ends
 
 

@@ -63,10 +63,16 @@ def run(data_dir):
     classifier = trained(reviews, tokenizer="spaces")
     ours, baseline = process_seconds(OURS, reviews), process_seconds(BASELINE, reviews)
     yield ratio_row(
-        "200,000 reviews to a classifier", ours, baseline, 2, f"accuracy {classifier.accuracy:.3f}"
+        "200,000 reviews to a classifier, whole process",
+        ours,
+        baseline,
+        2,
+        f"accuracy {classifier.accuracy:.3f}",
     )
 
-    ours, baseline = (timed(lambda s=s: exec(s, {"path": reviews}))[0] for s in (OURS, BASELINE))
+    ours, baseline = (
+        min(timed(lambda s=s: exec(s, {"path": reviews}))[0] for _ in range(3)) for s in (OURS, BASELINE)
+    )
     yield ratio_row("The same, with the libraries already loaded", ours, baseline, 2)
 
     yield from in_the_window(reviews)

@@ -66,6 +66,10 @@ if __name__ == "__main__":
     longest = max(later - earlier for earlier, later in zip(times, times[1:], strict=False))  # noqa: RUF007
     print(
         json.dumps(
-            [times[-1] - times[0], resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6, 1000 * longest]
+            [
+                times[-1] - times[0],
+                resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9,
+                1000 * longest,
+            ]
         )
     )

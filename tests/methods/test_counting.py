@@ -14,6 +14,7 @@ from explorer.core.settings import Settings
 from explorer.methods import ppmi, svd
 from explorer.text import concordance
 from explorer.text.cooccurrence import Cooccurrence
+from explorer.text.sparse import from_blocks
 from tests.helpers import run_file, run_text
 
 HELLO = "You say goodbye and I say hello."
@@ -126,7 +127,9 @@ def test_counts_and_ppmi_match_a_plain_reference(text, window, weighting, subsam
         pmi = np.log2(expected / sums[:, None] / (sums**0.75 / (sums**0.75).sum()) / 1.5)
     positive = np.where(pmi > 0, pmi, 0)
     assert run.ppmi.matrix.toarray() == pytest.approx(positive, abs=1e-5)
-    assert finish(run.ppmi.transposed(2)).toarray() == pytest.approx(positive.T, abs=1e-5)
+    rows = [(0, 1), (1, len(positive))]
+    transposed = finish(from_blocks(run.ppmi.transposed_rows, rows, len(positive), most=1))  # so it must grow
+    assert transposed.toarray() == pytest.approx(positive.T, abs=1e-5)
 
 
 def test_subsampling_keeps_the_stated_share():
