@@ -20,6 +20,7 @@ TOPICS = (
     "comparing",
     "projects",
     "window",
+    "sweep",
     "scale",
 )
 

@@ -42,3 +42,26 @@ def mixed_14m(data_dir):
         with lzma.open(data_dir / "english/mixed-14m.txt.xz") as packed, plain.open("wb") as out:
             shutil.copyfileobj(packed, out)
     return plain
+
+
+def clustered_400k():
+    """Made-up vectors, in groups within groups."""
+    import numpy as np
+
+    from explorer.core.embedding import Embedding
+    from explorer.core.progress import finish
+    from explorer.storage.vector_writers import write_word2vec_text
+
+    path = scratch("clustered-400k.vec")
+    if not path.exists():
+        random = np.random.default_rng(0)
+        centres = random.normal(size=(40, 50))[random.integers(40, size=3000)] + random.normal(
+            0, 0.7, (3000, 50)
+        )
+        vectors = centres[random.integers(3000, size=400_000)] + random.normal(0, 0.6, (400_000, 50))
+        finish(
+            write_word2vec_text(
+                Embedding([f"word{number}" for number in range(400_000)], vectors.astype(np.float32)), path
+            )
+        )
+    return path

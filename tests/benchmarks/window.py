@@ -6,8 +6,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tests.benchmarks.report import Row, mixed_14m, scratch
+from tests.benchmarks.report import Row, clustered_400k, mixed_14m, scratch
 
 ROOT = Path(__file__).parents[2]
 SCENARIOS = ("start", "speeches", "twenty_thousand", "training", "imported", "many_files", "korean")
@@ -16,12 +17,18 @@ SCENARIOS = ("start", "speeches", "twenty_thousand", "training", "imported", "ma
 def run(data_dir):
     for name in SCENARIOS:
         yield from scenario(__name__, name, data_dir)
+    with TemporaryDirectory() as empty:
+        yield from scenario(__name__, "first_ever", data_dir, NUMBA_CACHE_DIR=empty)
 
 
-def scenario(module, name, data_dir):
-    program = [sys.executable, "-m", module, name, str(data_dir), str(time.time())]
-    printed = subprocess.run(program, stdout=subprocess.PIPE, text=True, cwd=ROOT, check=True).stdout
-    for job, value, unit, target, *least in map(json.loads, printed.splitlines()):
+def printed_by(module, name, path, *more, **environment):
+    program = [sys.executable, "-m", module, name, str(path), str(time.time()), *more]
+    done = subprocess.run(program, stdout=subprocess.PIPE, cwd=ROOT, env=os.environ | environment, check=True)
+    return map(json.loads, done.stdout.splitlines())
+
+
+def scenario(module, name, data_dir, **environment):
+    for job, value, unit, target, *least in printed_by(module, name, data_dir, **environment):
         shown = f"{value:,.0f}" if unit == "ms" else f"{value:.2f}"
         met = target is None or (value >= target if least else value <= target)
         yield Row(job, f"{shown} {unit}", f"{target} {unit}" if target else "", met)
@@ -118,6 +125,18 @@ def speeches(driver, data_dir):
     pauses.report("visiting every tab")
 
 
+def first_ever(driver, data_dir):
+    from PySide6.QtWidgets import QLabel
+
+    driver.pause(1)
+    pauses, labels = Pauses(), driver.window.status.findChildren(QLabel)
+    driver.click(driver.window.welcome.cards["speeches"])
+    seconds = driver.wait(lambda: any(each.isVisible() and "Preparing" in each.text() for each in labels))
+    seconds += driver.wait(lambda: has_map(driver) and driver.map.scene.places)
+    report("First-ever click on that sample to a named map, while it says “Preparing”", seconds, "s", None)
+    pauses.report("compiling kernels")
+
+
 def twenty_thousand(driver, data_dir):
     from explorer.workspace import opening
 
@@ -182,24 +201,7 @@ def _seconds_an_epoch(workspace):
 
 
 def imported(driver, data_dir):
-    import numpy as np
-
-    from explorer.core.embedding import Embedding
-    from explorer.core.progress import finish
-    from explorer.storage.vector_writers import write_word2vec_text
-
-    path = scratch("clustered-400k.vec")
-    if not path.exists():
-        random = np.random.default_rng(0)
-        centres = random.normal(size=(40, 50))[random.integers(40, size=3000)] + random.normal(
-            0, 0.7, (3000, 50)
-        )
-        vectors = centres[random.integers(3000, size=400_000)] + random.normal(0, 0.6, (400_000, 50))
-        finish(
-            write_word2vec_text(
-                Embedding([f"word{number}" for number in range(400_000)], vectors.astype(np.float32)), path
-            )
-        )
+    path = clustered_400k()
     driver.settle()
     pauses = Pauses()
     driver.drop(path)
