@@ -13,6 +13,7 @@ from explorer.workspace import sheets
 from explorer.workspace.snapshot import Snapshot, save
 
 FILMS = (".gif", ".webp")
+_ALSO_TEXT = (".csv", ".tsv", ".pdf", ".html")
 _PICTURES = (".png", ".svg", ".pdf", ".html", *FILMS)
 
 
@@ -48,7 +49,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             )
         if not path.parent.is_dir():
             raise ExplorerError(f"“{path}” cannot be saved: its folder does not exist.")
-        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        if path.exists() and any(_is_read(path, source) for source in inputs):
             raise ExplorerError(
                 f"“{path}” is also an input, and would be overwritten.", "Choose another name."
             )
@@ -59,6 +60,12 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
             packages = "libegl1 libgl1 libfontconfig1 libglib2.0-0 libxkbcommon0 libdbus-1-3"
             hint = f"On Debian or Ubuntu: sudo apt-get install {packages}"
             raise ExplorerError(f"Pictures need a system library that is missing: {error}.", hint) from error
+
+
+def _is_read(path: Path, source: Path) -> bool:
+    if source.is_dir():
+        return path.suffix.lower() in _ALSO_TEXT and path.resolve().is_relative_to(source.resolve())
+    return source.exists() and path.samefile(source)
 
 
 def check_films(outputs: Sequence[Path], has_film: bool) -> None:

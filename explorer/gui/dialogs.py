@@ -34,9 +34,17 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kind: str, suffix:
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(re.sub(r'[\\/:*?"<>|\s·]+', " ", name).strip(" .")[:60] + suffix)
-    chosen = dialog.selectedFiles() if dialog.exec() else []
-    dialog.deleteLater()
-    return Path(chosen[0]) if chosen else None
+    try:
+        while dialog.exec():
+            chosen = dialog.selectedFiles()[0]
+            if chosen.lower().endswith(suffix):
+                return Path(chosen)
+            if not Path(chosen + suffix).exists():  # Qt takes the “.3” of “talk v1.3” for a suffix.
+                return Path(chosen + suffix)
+            dialog.selectFile(chosen + suffix)
+        return None
+    finally:
+        dialog.deleteLater()
 
 
 def open_files(parent: QWidget) -> None:
@@ -58,7 +66,7 @@ def save_table(parent: QWidget, name: str, header: Sequence[str], rows: Sequence
 
 class PasteDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent := parent.window())  # A change of theme rebuilds everything inside it.
         self.setWindowTitle(tr("Paste text"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.editor = QPlainTextEdit()

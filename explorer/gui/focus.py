@@ -1,30 +1,29 @@
 """Moving about by keyboard: Tab in reading order, F6 between panels, and a ring where Qt draws none."""
 
 from collections.abc import Iterator, Sequence
+from functools import cmp_to_key
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QWidget
 
 from explorer.gui import kit
 from explorer.plots.canvas import Canvas
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if inner := item.layout():
-            yield from _laid_out(inner)
-        elif widget := item.widget():
-            yield widget
+def _precedence(one: QWidget, other: QWidget) -> int:
+    """By place. PySide's wrappers for a layout's items outlive them, and crash whatever reuses the memory."""
+    a, b = one.geometry(), other.geometry()
+    is_stacked = a.bottom() < b.top() or b.bottom() < a.top()
+    return a.top() - b.top() if is_stacked else a.left() - b.left()
 
 
 def _in_reading_order(parent: QWidget) -> Iterator[QWidget]:
     children = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    placed = _laid_out(layout) if (layout := parent.layout()) else ()
-    for child in dict.fromkeys([*placed, *sorted(children, key=lambda child: (child.y(), child.x()))]):
-        if child.isVisible() and child.isEnabled() and not child.isWindow():
-            yield child
-            yield from _in_reading_order(child)
+    usable = (child for child in children if child.isVisible() and child.isEnabled() and not child.isWindow())
+    for child in sorted(usable, key=cmp_to_key(_precedence)):
+        yield child
+        yield from _in_reading_order(child)
 
 
 def _stops(area: QWidget) -> list[QWidget]:

@@ -7,6 +7,7 @@ A folder whose lock can be taken belonged to a program that died.
 import logging
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,19 +20,28 @@ from explorer.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)
 _EVERY = 15_000  # milliseconds
+_KEPT_FOR = 7 * 24 * 3600  # seconds after it was first offered
 _LANE = "recovery"
 
 
 class _Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.work = path, path / "unsaved work.explorer"
+        self.offered = path / "offered"
         self._lock = QLockFile(f"{path}.lock")
         self._lock.setStaleLockTime(0)  # Only its owner's death frees it, however long that takes.
         self.is_held = self._lock.tryLock(0)
 
+    @property
+    def is_expired(self) -> bool:
+        return self.offered.exists() and time.time() - self.offered.stat().st_mtime > _KEPT_FOR
+
+    def release(self) -> None:
+        self._lock.unlock()
+
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
-        self._lock.unlock()
+        self.release()
 
 
 class Recovery(QObject):
@@ -44,19 +54,20 @@ class Recovery(QObject):
         self._timer = QTimer(self, interval=_EVERY)
         self._timer.timeout.connect(self.keep_up)
         self._timer.start()
-        if self._found:
-            workspace.project.recoverable = True
+        workspace.project.recoverable = self._found is not None
+        if self._found and not self._found.offered.exists():
+            with suppress(OSError):
+                self._found.offered.touch()
             message = tr("Embedding Explorer closed unexpectedly, with unsaved work.")
-            hint = tr("You can restore it, here or from the File menu, until you quit.")
+            hint = tr("You can restore it here, or from the File menu within a week.")
             workspace.tell(Notice(message, hint, action=tr("Restore"), act=self.restore))
 
     def keep_up(self) -> None:
         project, jobs = self.workspace.project, self.workspace.jobs
+        is_changing = jobs.get("layout") or (jobs.get("model") and not self.workspace.playback.watch.paused)
         if not project.is_unsaved():
             self._forget()
-        elif project.work() != self._copied and not (
-            jobs.get(_LANE) or jobs.get("model") or jobs.get("layout")
-        ):
+        elif project.work() != self._copied and not (jobs.get(_LANE) or is_changing):
             work = project.work()
             try:
                 self._own = self._own or _Folder(Path(tempfile.mkdtemp(dir=_home())))
@@ -78,6 +89,8 @@ class Recovery(QObject):
 
         def restored() -> None:
             self._forget()
+            if found:
+                found.offered.unlink(missing_ok=True)  # A second crash offers it again.
             self._own, self._found, self._copied = found, None, project.work()
             project.recoverable = False
 
@@ -89,7 +102,7 @@ class Recovery(QObject):
         self._timer.stop()
         self._forget()
         if self._found:
-            self._found.remove()
+            self._found.release()
 
     def _forget(self) -> None:
         self.workspace.jobs.stop(_LANE)
@@ -109,7 +122,7 @@ def _left_behind() -> _Folder | None:
     with suppress(OSError):
         for path in sorted(filter(Path.is_dir, _home().iterdir()), key=lambda path: -path.stat().st_mtime):
             folder = _Folder(path)
-            if folder.is_held and folder.work.is_file():
+            if folder.is_held and folder.work.is_file() and not folder.is_expired:
                 return folder
             if folder.is_held:
                 folder.remove()

@@ -35,10 +35,6 @@ class StageCache:
             for key in [key for key in self._entries if not _mentions(key, sources)]:
                 del self._entries[key]
 
-    def clear(self) -> None:
-        with self._lock:
-            self._entries.clear()
-
 
 def _mentions(key: Hashable, sources: Collection[str]) -> bool:
     return any(_mentions(part, sources) for part in key) if isinstance(key, tuple) else key in sources

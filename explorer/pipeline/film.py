@@ -58,6 +58,8 @@ class Film:
     example: Example | None = None
     fit: Floats | None = None
     """GloVe only: rows of (log count, the model's estimate of it) for a sample of the cells."""
+    vectors: str = ""
+    """Which were filmed. The setting of that name can change afterwards, without training again."""
 
     def similarity(self, first: int, second: int) -> Floats | None:
         """The cosine of two words in each frame, unless one is too rare to have been filmed."""
@@ -171,7 +173,8 @@ class _Camera:
             points = np.where(vectors[:LIVE_WORDS].any(axis=1, keepdims=True), self._layout.points, np.nan)
             frame = Frame(checkpoint.epoch, points, _in_bytes(vectors[:filmed_words]))
             self._kept[int(np.ceil(fraction * (FRAMES - 1)))] = frame
-            film = Film(tuple(self._kept.values()), sums[:, :2] / sums[:, 2:], speed, checkpoint.example, fit)
+            losses = sums[:, :2] / sums[:, 2:]
+            film = Film(tuple(self._kept.values()), losses, speed, checkpoint.example, fit, choice)
             return {"film": film, "embedding": embedding}
 
         return develop

@@ -1,6 +1,7 @@
 """Labels with a halo. On screen each is drawn once into a pixmap; in a picture it stays real text."""
 
-from functools import lru_cache
+from functools import cache
+from threading import get_ident
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
@@ -19,8 +20,13 @@ class Style(NamedTuple):
     halo: str
 
 
-@lru_cache(maxsize=64)
 def _font(pixels: int, weight: QFont.Weight) -> tuple[QFont, QFontMetricsF]:
+    return _font_for_thread(pixels, weight, get_ident())
+
+
+@cache
+def _font_for_thread(pixels: int, weight: QFont.Weight, _: int) -> tuple[QFont, QFontMetricsF]:
+    """Qt's fonts are reentrant, not thread-safe, and pictures are painted on a thread of their own."""
     font = theme.font(pixels, weight)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # the same widths at any scale
     return font, QFontMetricsF(font)

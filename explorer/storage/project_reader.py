@@ -19,13 +19,12 @@ from explorer.core.errors import ExplorerError
 from explorer.core.language import tr
 from explorer.core.parallel import spans
 from explorer.core.progress import Steps, relay
-from explorer.core.settings import Settings
 from explorer.pipeline.recipe import Recipe, Run, Source
 from explorer.storage import project_schema as schema
 from explorer.storage.archive import PIECE, Reader, require
 from explorer.storage.project_results import read_atlas, read_film, read_spectrum, read_trained
 from explorer.storage.project_writer import Contents
-from explorer.text.vocabulary import build_corpus
+from explorer.text.vocabulary import corpus_of
 
 _FILES = TypeAdapter(list[SourceFile])
 _LONGEST_MANIFEST = 64 << 20
@@ -191,12 +190,9 @@ class _Project:
     def _corpus(self, tokens: Tokens, words: list[str]) -> Steps[Corpus]:
         """Of the model's own words rather than by its settings, since a later stop list may differ."""
         kept = np.fromiter(map(tokens.index.__getitem__, words), np.int64, len(words))
-        counts = np.zeros_like(tokens.counts)
-        counts[kept] = tokens.counts[kept]
-        require(counts[kept].all() and len(kept) > 1, "words")
-        building = build_corpus(replace(tokens, counts=counts), Settings(min_count=1, max_words=10**6))
-        corpus = yield from relay(building, lambda _: self._reader.progress())
-        require(np.array_equal(corpus.token_numbers, kept), "words")
+        counts = tokens.counts[kept]
+        require(len(kept) > 1 and counts[-1] and (np.diff(counts) <= 0).all(), "words")
+        corpus = yield from relay(corpus_of(tokens, kept), lambda _: self._reader.progress())
         return replace(corpus, words=words)
 
     def _classifier(self, part: schema.ClassifierPart, documents: Documents) -> Steps[Classifier]:

@@ -62,7 +62,8 @@ def read_film(reader: Reader, part: schema.FilmPart, embedding: Embedding) -> St
             (yield from _weights(reader, found.before, embedding)),
             (yield from _weights(reader, found.after, embedding)),
         )
-    return Film(tuple(map(Frame, part.epochs, points, units)), losses, part.words_per_second, example, fit)
+    frames = tuple(map(Frame, part.epochs, points, units))
+    return Film(frames, losses, part.words_per_second, example, fit, part.vectors)
 
 
 def read_atlas(reader: Reader, part: schema.MapPart, embedding: Embedding) -> Steps[Atlas]:

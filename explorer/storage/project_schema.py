@@ -74,6 +74,7 @@ class FilmPart(Part):
     words_per_second: float = Field(ge=0)
     fit: Member | None
     example: ExamplePart | None
+    vectors: str = ""
 
 
 class LevelPart(Part):

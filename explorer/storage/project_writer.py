@@ -155,6 +155,7 @@ def _film(folder: _Folder, film: Film) -> schema.FilmPart:
         units=folder.array("units", [frame.units[:words] for frame in frames], np.int8),
         losses=folder.array("losses", film.losses, np.float64),
         words_per_second=film.words_per_second,
+        vectors=film.vectors,
         fit=folder.optional("fit", None if film.fit is None else np.nan_to_num(film.fit), np.float64),
         example=schema.ExamplePart(
             inputs=example.inputs,

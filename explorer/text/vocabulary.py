@@ -42,7 +42,16 @@ def build_corpus(tokens: Tokens, settings: Settings) -> Steps[Corpus]:
     kept = kept[: settings.max_words]
     if len(kept) < 2:
         raise _too_few_words(tokens, len(frequent), settings)
+    # Ties go by spelling. In order of appearance, the words used once would spell out the text.
+    spelling = np.empty(len(kept), "S8")
+    for start, stop in spans(len(kept), 50_000):
+        spelling[start:stop] = [tokens.words[number].encode() for number in kept[start:stop].tolist()]
+        yield Progress(0)
+    return (yield from corpus_of(tokens, kept[np.lexsort((spelling.view(">u8"), -tokens.counts[kept]))]))
 
+
+def corpus_of(tokens: Tokens, kept: Ints) -> Steps[Corpus]:
+    """The text with only these of its words, numbered in this order."""
     renumbered = np.full(len(tokens.words), -1, np.int32)
     renumbered[kept] = np.arange(len(kept))
     counts = tokens.counts[kept]

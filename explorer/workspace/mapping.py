@@ -12,7 +12,7 @@ from explorer.core.progress import Steps
 from explorer.pipeline.recipe import Run, needed
 from explorer.pipeline.runner import LAY_OUT
 from explorer.workspace.scene import Request
-from explorer.workspace.state import Camera, Change, MapView, Model
+from explorer.workspace.state import Camera, Change, MapView, Model, SavedView
 
 if TYPE_CHECKING:
     from explorer.workspace.workspace import Workspace
@@ -132,7 +132,11 @@ class Mapping:
 
         def done(atlas: Atlas) -> None:
             self._laying_out = None
-            model.region_names = _names_carried_over(model.named_on, model.region_names, atlas)
+            workspace = self._workspace
+            if model.region_names or (workspace.saved_views and model.named_on):
+                homes = _new_homes(model.named_on, atlas)
+                model.region_names = _names_moved(model.region_names, homes)
+                workspace.set_saved_views(tuple(_view_moved(view, homes) for view in workspace.saved_views))
             model.named_on = None
             self.view = replace(self.view, only_regions=())
             show(atlas)
@@ -164,18 +168,28 @@ def _drawn(run: Run, earlier: Atlas | None, regions: int) -> Steps[Atlas]:
     return (yield from draw_atlas(embedding, start=start, regions=regions))
 
 
-def _names_carried_over(before: Atlas | None, names: dict[int, str], after: Atlas) -> dict[int, str]:
-    """A name that the user gave goes where most of its region's telling words went.
-
-    Names that end up on one region are joined.
-    """
-    if not (before and after.regions):
+def _new_homes(before: Atlas | None, after: Atlas) -> dict[int, int]:
+    """For each earlier region, the one to which most of its telling words went."""
+    if not (before and before.regions and after.regions):
         return {}
-    index, carried = after.embedding.index, dict[int, str]()
-    for region, name in names.items():
+    index, found = after.embedding.index, {}
+    for region in range(len(before.regions.colours)):
         words = (before.embedding.words[number] for number in before.members(region)[:50])
         homes = after.regions.coarse.of_word[[index[word] for word in words if word in index]]
         if (homes >= 0).any():
-            home = int(np.bincount(homes[homes >= 0]).argmax())
-            carried[home] = f"{carried[home]} · {name}" if home in carried else name
-    return carried
+            found[region] = int(np.bincount(homes[homes >= 0]).argmax())
+    return found
+
+
+def _names_moved(names: dict[int, str], homes: dict[int, int]) -> dict[int, str]:
+    """Names that end up on one region are joined."""
+    moved: dict[int, str] = {}
+    for region in names.keys() & homes.keys():
+        moved[homes[region]] = " · ".join(filter(None, [moved.get(homes[region]), names[region]]))
+    return moved
+
+
+def _view_moved(view: SavedView, homes: dict[int, int]) -> SavedView:
+    only = tuple(sorted({homes[region] for region in view.map.only_regions if region in homes}))
+    region = None if view.focus.region is None else homes.get(view.focus.region)
+    return replace(view, map=replace(view.map, only_regions=only), focus=replace(view.focus, region=region))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
@@ -38,6 +39,7 @@ class Project:
         self._sources: set[Source] = set()
         self._saved: object = None
         self._after_saving: Next | None = None
+        self._after_layout: Next | None = None
         self._uncounted: WeakSet[Model] = WeakSet()
 
     @property
@@ -56,7 +58,10 @@ class Project:
 
     @property
     def is_saving(self) -> bool:
-        return self._workspace.jobs.get("save project") is not None
+        """The project, or an export."""
+        return bool(self._after_layout) or any(
+            lane.startswith("save ") for lane in self._workspace.jobs.shown()
+        )
 
     def work(self) -> object:
         """Differs whenever something worth saving does. Looking around changes nothing."""
@@ -123,16 +128,20 @@ class Project:
     def save(self, path: Path, with_text: bool = True, then: Next | None = None) -> None:
         """`then` follows only if the saving succeeds."""
         workspace, work, models = self._workspace, self.work(), self.models
+        if workspace.jobs.get("layout") and workspace.model and workspace.model.region_names:
+            self._after_layout = partial(self.save, path, with_text, then)  # The names need their regions.
+            return
 
         def saved(_: None) -> None:
-            self._attach(path, models, work)
-            self.with_text = with_text
+            if with_text or all(model.run.recipe.source.documents is None for model in models):
+                self._attach(path, models, work)
+                self.with_text = with_text
+            elif path == self._path:
+                self._saved = None  # The text is now nowhere but in memory, so it is still unsaved.
             workspace.tell_saved(path)
-            go_on, self._after_saving = self._after_saving, None
-            if go_on:
-                go_on()
+            if then:
+                then()
 
-        self._after_saving = then
         title = tr("Saving {name}", name=path.name)
         workspace.jobs.start("save project", self.writing(path, with_text), saved, title=title)
 
@@ -157,12 +166,20 @@ class Project:
         for lane in ("download", "open project"):
             workspace.jobs.stop(lane)
         self._replace_models((), None)
+        workspace.cache.keep_sources(())
         workspace.show_tab("map")
         self._attach(None, (), None)
 
     def notice(self, changes: Change) -> None:
         """Hears of every change before the views do."""
         workspace, model = self._workspace, self._workspace.model
+        if self._after_layout and not workspace.jobs.get("layout"):
+            save, self._after_layout = self._after_layout, None
+            save()
+        if self._after_saving and not self.is_saving:
+            go_on, self._after_saving = self._after_saving, None
+            if not (workspace.notice and workspace.notice.is_error):
+                go_on()
         if model is not None and model in self._uncounted:
             self._uncounted.remove(model)
             before = model.run

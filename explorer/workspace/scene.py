@@ -211,14 +211,17 @@ def _with_regions(scene: Scene, request: Request) -> Scene:
     def place(name: str, centre: Floats, region: int) -> Place:
         return Place(name, float(centre[0]), float(centre[1]), colour(region), region == request.focus.region)
 
-    names = dict(enumerate(regions.coarse.names)) | request.region_names
+    def without_hidden(name: str) -> str:
+        return " · ".join(word for word in name.split(" · ") if word not in view.hidden)
+
+    names = dict(enumerate(map(without_hidden, regions.coarse.names))) | request.region_names
     coarse = tuple(place(names[region], regions.coarse.centres[region], region) for region in wanted)
     anchors = atlas.layout.anchors
     parents = dict(
         zip(regions.fine.of_word[anchors].tolist(), regions.coarse.of_word[anchors].tolist(), strict=True)
     )
     fine = tuple(
-        place(regions.fine.names[district], regions.fine.centres[district], parent)
+        place(without_hidden(regions.fine.names[district]), regions.fine.centres[district], parent)
         for district, parent in sorted(parents.items())
         if parent in wanted
     )
@@ -267,6 +270,8 @@ def _with_focus(scene: Scene, request: Request) -> Scene:
     scene = replace(scene, pinned=pinned, featured=pinned, trails=trails)
     if scene.axes and scene.kind == "axes":
         scene = replace(scene, featured=pinned + on_map(view.axis_words))
+    if scene.kind == "film" and not chosen:  # A sample's familiar words give the eye something to follow.
+        scene = replace(scene, featured=pinned + on_map(request.run.recipe.source.suggestions))
     if not chosen:
         return scene
     lit = np.zeros(len(scene.points), bool)

@@ -23,11 +23,12 @@ from explorer.workspace.jobs import Jobs
 from explorer.workspace.mapping import Mapping
 from explorer.workspace.playback import Playback
 from explorer.workspace.project import Project
-from explorer.workspace.state import Change, Focus, History, MatrixView, Model, Notice, SavedView
+from explorer.workspace.state import Change, Focus, History, MapView, MatrixView, Model, Notice, SavedView
 
 _log = logging.getLogger(__name__)
 _DEBOUNCE = 0.2  # seconds
 _QUICK_SETTINGS = {"vectors", "power"}
+_OF_A_TEXT = ("models", "history", "matrices", "pairs", "saved_views")
 
 
 class Workspace:
@@ -59,6 +60,7 @@ class Workspace:
         self._changes = Change.NOTHING
         self.started: Recipe | None = None
         self._settled: Model | None = None  # to fall back on, if the run in hand comes to nothing
+        self._set_aside: tuple[dict[str, Any], MapView] = ({}, MapView())  # what went with that model
         self._told: object = None
         self._update_at: float | None = None
 
@@ -141,13 +143,14 @@ class Workspace:
         self.changed(Change.DRAFT)
         if self.draft is None:
             return False
+        is_quick = values.keys() <= _QUICK_SETTINGS and not (self.is_pending or self.is_making)
         try:
             self.draft = self.draft.change(**values) if values else self.draft
         except ExplorerError as error:
             self.report(error)
             return False
         tokens = len(self.run.tokens.ids) if self.run and self.run.tokens else 0
-        if values.keys() <= _QUICK_SETTINGS or tokens < (5e6 if self.draft.settings.method == "svd" else 3e5):
+        if is_quick or tokens < (5e6 if self.draft.settings.method == "svd" else 3e5):
             self._update_at = time.monotonic() + _DEBOUNCE
         return True
 
@@ -250,8 +253,10 @@ class Workspace:
             self.map.ensure_layout()
 
     def _put(self, model: Model | None) -> None:
-        before, self.model = self.model, model
-        if model not in self.models:
+        before, self.model, is_new = self.model, model, model not in self.models
+        if before is self._settled and before is not None:
+            self._set_aside = {name: getattr(self, name) for name in _OF_A_TEXT}, self.map.view
+        if is_new:
             source = model and model.run.recipe.source
             self.models = [
                 old
@@ -259,7 +264,7 @@ class Workspace:
                 if old.outlasts_text or (old.kept and old.run.recipe.source is source)
             ] + ([model] if model else [])
         new_text = not (before and model and before.run.recipe.source is model.run.recipe.source)
-        afresh = new_text and not (model and model.kept)
+        afresh = new_text and is_new
         if afresh:
             self.history, self.matrices, self.pairs, self.saved_views = History(), MatrixView(), (), ()
         self.map.forget_model(afresh)
@@ -292,12 +297,18 @@ class Workspace:
     def _give_up(self) -> None:
         """After Stop or an error. The form keeps its settings unless the text itself is dropped."""
         if self.run is None or self.run.embedding is None:
-            self._put(self._settled)
+            self._fall_back()
         if self.run is None or (self.draft and self.draft.source is not self.run.recipe.source):
             self.draft = self.run.recipe if self.run else None
         self.started = self.draft
         self.map.ensure_layout()
         self.changed(Change.MODEL | Change.DRAFT | Change.PLAYBACK)
+
+    def _fall_back(self) -> None:
+        self._put(self._settled)
+        if self._settled:
+            vars(self).update(self._set_aside[0])
+            self.map.change(**vars(self._set_aside[1]))
 
     def train_again(self, paused: bool = False) -> None:
         if self.draft:

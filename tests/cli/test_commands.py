@@ -124,3 +124,10 @@ def test_the_manual_lists_every_flag():
     manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
     flags = set(re.findall(r"^  (--[a-z-]+)", command("train", "--help").stdout, re.MULTILINE))
     assert len(flags) > 25 and {flag for flag in flags if f"`{flag}" not in manual} == set()
+
+
+def test_a_table_inside_an_input_folder_is_not_overwritten(call, tmp_path):
+    table = tmp_path / "data.csv"
+    table.write_text(content := "id,text\n1,the cat sat on the mat\n2,the dog sat on the rug\n")
+    assert "also an input" in call("train", tmp_path, "-o", table)[0]
+    assert table.read_text() == content

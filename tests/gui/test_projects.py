@@ -7,16 +7,19 @@ from typing import get_args
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QLabel, QPushButton
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLabel, QPushButton
 
 from explorer.core.places import state_folder
+from explorer.core.progress import finish
 from explorer.gui import dialogs, projects, teaching
 from explorer.gui.recovery import Recovery
 from explorer.gui.tabs import TABS
 from explorer.storage import preferences
+from explorer.storage.tables import LazyRows, write_csv
 from explorer.workspace import opening
-from explorer.workspace.snapshot import Session
+from explorer.workspace.snapshot import Session, load
 from explorer.workspace.state import Camera, Focus
+from explorer.workspace.talk import Talk
 from explorer.workspace.workspace import Workspace
 from tests.helpers import ROOT
 from tests.projects import members
@@ -203,3 +206,81 @@ def test_the_copy_exists_only_while_there_is_unsaved_work(guarded, target):
     guarded.workspace.project.save(target)
     guarded.settle()
     assert copies() == 0
+
+
+def marked(workspace):
+    workspace.map.toggle("pinned", workspace.embedding.words[0])
+    Talk(workspace).save_view()
+    return workspace.map.view.pinned, workspace.saved_views
+
+
+def test_views_and_pins_survive_switching_models(driver):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "topics")
+    driver.settle()
+    workspace.keep()
+    opening.open_sample(workspace, "hello")
+    driver.settle()
+    marks = marked(workspace)
+    for model in workspace.models:
+        workspace.switch_to(model)
+    assert (workspace.map.view.pinned, workspace.saved_views) == marks
+
+
+def test_views_and_pins_come_back_when_another_text_comes_to_nothing(driver):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "topics")
+    driver.settle()
+    model, marks = workspace.model, marked(workspace)
+    opening.open_sample(workspace, "speeches")
+    driver.wait(lambda: workspace.model is not model)
+    assert workspace.run.embedding is None
+    workspace.stop()
+    assert workspace.models == [model] and (workspace.map.view.pinned, workspace.saved_views) == marks
+
+
+def test_saving_in_mid_layout_keeps_the_region_names(driver, tmp_path):
+    workspace = driver.workspace
+    opening.open_sample(workspace, "everyday")
+    driver.settle()
+    workspace.map.rename_region(0, "Mine")
+    workspace.update(window=2)
+    workspace.jobs.get("model").thread.join()
+    workspace.jobs.deliver()
+    workspace.project.save(tmp_path / "a.explorer")
+    driver.settle()
+    assert list(finish(load(tmp_path / "a.explorer")).model.region_names.values()) == ["Mine"]
+
+
+def test_a_copy_without_the_text_neither_spells_it_out_nor_counts_as_saving_it(driver, tmp_path):
+    workspace, said = driver.workspace, "please do not tell mother before christmas that we owe money"
+    opening.open_text(workspace, said)
+    driver.settle()
+    workspace.project.save(tmp_path / "a.explorer", with_text=False)
+    driver.settle()
+    assert finish(load(tmp_path / "a.explorer")).model.run.embedding.words == sorted(said.split())
+    assert workspace.project.is_unsaved()
+
+
+def test_quitting_waits_for_an_export(guarded, tmp_path):
+    rows = LazyRows(200_000, lambda number: [number])
+    guarded.workspace.save_file(tmp_path / "a.csv", write_csv(tmp_path / "a.csv", ["n"], rows))
+    assert not guarded.window.close()
+    guarded.wait(lambda: not guarded.window.isVisible())
+    assert (tmp_path / "a.csv").read_text().split()[-1] == "199999"
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix(driver, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "talk v1.3")])
+    assert dialogs.ask_where_to_save(driver.window, "", "", "", ".explorer").name == "talk v1.3.explorer"
+
+
+def test_work_that_was_not_restored_outlives_a_clean_exit(driver):
+    subprocess.run([sys.executable, "-c", CRASH], cwd=ROOT, check=False)
+    Recovery(driver.workspace, driver.window).close()
+    later = Recovery(Workspace(), driver.window)
+    assert later.workspace.project.recoverable and later.workspace.notice is None
+    later.close()
+    os.utime(next(state_folder().glob("recovery/*/offered")), (0, 0))
+    assert not Recovery(Workspace(), driver.window).workspace.project.recoverable

@@ -167,8 +167,8 @@ def test_a_use_is_traced_to_its_sentence_and_file(tmp_path):
 def test_vocabulary_options():
     text = "b a a the the the c c c c d"
     corpus = run_text(text + "\ne e b", until="corpus", min_count=2, stop_words=("THE",), max_words=3).corpus
-    assert corpus.words == ["c", "b", "a"]
-    assert corpus.ids.tolist() == [1, 2, 2, 0, 0, 0, 0, 1]
+    assert corpus.words == ["c", "a", "b"]
+    assert corpus.ids.tolist() == [2, 1, 1, 0, 0, 0, 0, 2]
     assert corpus.sentence_starts.tolist() == [0, 7, 8]
     assert "the" not in run_text(text + " otter heron", until="corpus", stop_list="english").corpus.words
 

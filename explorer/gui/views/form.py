@@ -1,5 +1,6 @@
 """Controls made from the settings' own declarations. Each shows the value in use, chosen or automatic."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -15,6 +16,12 @@ from explorer.workspace.state import Change
 from explorer.workspace.workspace import Workspace
 
 _SLIDERS = {"window": 20, "dimensions": 300, "min_count": 50}  # how far each slider goes; the box takes more
+
+
+def _plain_number(typed: str) -> str:
+    """A comma marks thousands in 1,000, as the app writes them, and otherwise the decimals."""
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed.strip())
+    return typed.replace(",", "" if is_grouped else ".")
 
 
 class SettingRow(QWidget):
@@ -74,7 +81,7 @@ class SettingRow(QWidget):
         def finished() -> None:
             if line.isModified():
                 line.setModified(False)
-                changed(line.text().replace(",", ".") or None)
+                changed(_plain_number(line.text()) or None)
 
         line.editingFinished.connect(finished)
         return line

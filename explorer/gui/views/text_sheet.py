@@ -144,9 +144,9 @@ class FilesView(View):
         self.words.setPlainText("".join(parts).strip())
         kit.choose(self.encoding, dict(run.settings.file_encodings).get(file.name, run.settings.encoding))
         self.encoding.setEnabled(bool(file.encoding))
-        self._show_columns(file)
+        self._show_columns(file, bool(run.recipe.source.paths))
 
-    def _show_columns(self, file: SourceFile) -> None:
+    def _show_columns(self, file: SourceFile, can_read_again: bool) -> None:
         kit.empty_out(self._columns)
         self.columns = {name: QCheckBox(kit.as_caption(name[:28])) for name in file.columns[:60]}
         if self.columns:
@@ -154,6 +154,7 @@ class FilesView(View):
         for name, tick in self.columns.items():
             tick.setChecked(name in file.text_columns)
             kit.describe(tick, name, tr("Read this column as text."))
+            tick.setEnabled(can_read_again)  # A project holds the text, not its files.
             tick.clicked.connect(self._set_columns)
             self._columns.addWidget(tick)
 
@@ -171,7 +172,8 @@ class FilesView(View):
             self.workspace.update(encoding=encoding)
 
     def _file_menu(self, menu: QMenu, row: int) -> None:
-        if encoding := self._files[row].encoding:
+        draft = self.workspace.draft
+        if draft and draft.source.paths and (encoding := self._files[row].encoding):
             act = partial(self.workspace.update, encoding=encoding, file_encodings=None)
             kit.add_item(menu, tr("Read every file as {encoding}", encoding=encoding), act)
 

@@ -111,14 +111,12 @@ class ProgressView(View):
         self.pair = kit.field(tr("A pair to follow"), tr("Follow a pair: two words"), self._add_pair)
         self.pair.setFixedWidth(200)
         self.chips = Chips(self._remove_pair)
-        caption = kit.label(
-            tr("As the loss falls, related words grow alike and unrelated ones drift apart."), "small", True
-        )
+        self.caption = kit.label(kind="small", wrap=True)
         layout = kit.column(
             kit.row(*tiles),
             kit.row(self.loss, self.similarity, gap=16),
             kit.row(self.pair, self.chips),
-            caption,
+            self.caption,
             gap=12,
             margins=(16, 12, 16, 8),
             on=self,
@@ -137,6 +135,7 @@ class ProgressView(View):
         if run is None or run.film is None:
             return
         film = run.film
+        self.caption.setText(_caption(film, run.settings.vectors))
         self.figures["pass"].setText(f"{film.frames[-1].epoch:,.1f} / {run.settings.epochs:,}")
         self.figures["loss"].setText(f"{film.losses[-1, 1]:.3f}" if len(film.losses) else "–")
         self.figures["speed"].setText(
@@ -154,6 +153,15 @@ class ProgressView(View):
         lowest = min([-0.3, *(float(cosines.min()) - 0.05 for _, cosines, _ in lines)])
         self.similarity.setYRange(lowest, 1.08, padding=0)
         self.similarity.show_lines(lines)
+
+
+def _caption(film: Film, chosen: str) -> str:
+    if film.vectors == chosen or film.vectors not in choices("vectors"):
+        return tr("As the loss falls, related words grow alike and unrelated ones drift apart.")
+    return tr(
+        "These lines and the film were made with “{vectors}”. Train again to follow the new choice.",
+        vectors=tr(choices("vectors")[film.vectors]),
+    )
 
 
 def _chip(pair: tuple[str, str]) -> str:
