@@ -20,6 +20,7 @@ def take(driver, name):
 def main():
     driver = Driver(size=(1440, 860), language="en")
     driver.window.set_theme("light")
+    driver.settle()
     driver.click(driver.window.welcome.cards["speeches"])
     take(driver, "map")
     driver.search("wheat")

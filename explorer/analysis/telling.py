@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.embedding import Embedding, lengths, unit_rows
+from explorer.core.places import RESOURCES
 from explorer.core.settings import Settings
 from explorer.text.vocabulary import stop_words
 
@@ -28,7 +29,9 @@ def telling_scores(embedding: Embedding, by_vectors: bool = True) -> Floats:
     crowd = 0.15 / np.sqrt(len(share))  # words above this share are mostly function words
     scores = np.log(np.minimum(share, crowd / 8)) - 1.5 * np.log(np.maximum(share / crowd, 1))
     scores[_JUDGED:] -= 8
-    scores[:_JUDGED] -= [4 * is_slight(word) for word in embedding.words[:_JUDGED]]
+    scores[:_JUDGED] -= [
+        4 * is_slight(word) or 2 * (word in _vague_words()) for word in embedding.words[:_JUDGED]
+    ]
     if by_vectors:
         vectors, weights = embedding.vectors[:_JUDGED], share[:_JUDGED].astype(np.float32)
         units = unit_rows(vectors)
@@ -58,6 +61,12 @@ def is_slight(word: str) -> bool:
 @cache
 def _function_words() -> frozenset[str]:
     return stop_words(Settings(stop_list="both"))
+
+
+@cache
+def _vague_words() -> frozenset[str]:
+    """Words that are worth counting, but fit any subject and so name none."""
+    return frozenset((RESOURCES / "stop_words/vague.txt").read_text("utf-8").split())
 
 
 def _among_peers(values: Floats) -> Floats:

@@ -130,7 +130,7 @@ def paint_heatmap(
     """Later tiles lie over earlier ones. `marked` holds (row, column), with column -1 for a whole row."""
     grid, size = frame.grid, frame.size
     ramp = colours.two_sided_ramp if grid.scale == "signed" else colours.ramp
-    painter.fillRect(QRectF(0, 0, frame.width, frame.height), theme.colour(colours.canvas))
+    painter.fillRect(QRectF(-1, -1, frame.width + 2, frame.height + 2), theme.colour(colours.canvas))
     painter.save()
     painter.setClipRect(frame.area)
     for tile in tiles:

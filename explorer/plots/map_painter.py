@@ -42,7 +42,8 @@ class MapPainter:
         points = scene.points if points is None else points
         self._prepare(scene)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(QRectF(0, 0, view.width, view.height), theme.colour(self.colours.canvas))
+        # At 150% scaling an edge falls between pixels, and would leave a dark line.
+        painter.fillRect(QRectF(-1, -1, view.width + 2, view.height + 2), theme.colour(self.colours.canvas))
         if not moving:
             self._draw_regions(painter, scene, view)
         if scene.axes:
@@ -57,7 +58,10 @@ class MapPainter:
             self._draw_dots(painter, points, view, self._dot_order[::-1], radii, scene.sizes)
         dot = radii[0] + 0.35 * radii[1]
         self._draw_marks(painter, scene, points, view, dot)
-        blocked = np.array([*self.keep_clear, *self._draw_guides(painter, scene, view)], float).reshape(-1, 4)
+        tips, reach = (view.to_pixels(arrow[1]) for arrow in scene.arrows), 8 * self.size
+        heads = [(*(tip - reach), *(tip + reach)) for tip in tips]
+        boxes = [*self.keep_clear, *heads, *self._draw_guides(painter, scene, view)]
+        blocked = np.array(boxes, float).reshape(-1, 4)
         deadline = time.monotonic() + (_FRAME_BUDGET if live else np.inf)
         self.labels = self.labeller.choose(scene, points, view, dot + 1, blocked, deadline)
         self._draw_labels(painter, points, view, live)
