@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl, QVariantAnimation
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -40,11 +40,14 @@ class Driver:
         return self.wait(lambda: self.workspace.is_idle, seconds)
 
     def rest(self):
-        """`settle`, and then until the map has stopped moving."""
+        """`settle`, and then bring every glide and flight to its end."""
         self.settle()
+        for animation in self.window.findChildren(QVariantAnimation):
+            if animation.state() == QVariantAnimation.State.Running:
+                animation.setCurrentTime(animation.duration())
         self.window.repaint()
         self.wait(lambda: self.workspace.tab != "map" or self.workspace.draft is None or self.map.is_still)
-        self.pause(0.05)
+        self.pause(0.02)
 
     @property
     def tab(self):

@@ -95,6 +95,8 @@ class WordMap(Canvas):
         elif scene is None or cuts:
             self._glide.stop()
             self._glide_from = None
+        elif self._glide_from is not None:  # A word may have joined in mid-glide.
+            np.copyto(self._glide_from, scene.points, where=np.isnan(self._glide_from))
         if not streaming:
             self.painter.labeller.forget()
         self._streaming = streaming
