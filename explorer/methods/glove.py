@@ -36,14 +36,14 @@ def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
     docs/methods.md has the rules as a table.
     """
     tokens = max(tokens, 1)
-    most_dimensions = 50 if tokens < 200_000 else 200 if tokens < 5_000_000 else 300
+    most_dimensions = 50 if tokens < 200_000 else 300
     values = {
         "window": 5 if tokens < 200_000 else 15,
         "dimensions": min(max(words // 3, 2), most_dimensions),
         "epochs": round(12 * max(1e6 / tokens, 1) ** 0.25),
-        "learning_rate": 0.03 if tokens < 300_000 else rounded(min(0.012 * max(tokens / 1e6, 1) ** 2, 0.1)),
+        "learning_rate": 0.03 if tokens < 300_000 else rounded(min(0.012 * max(tokens / 1e6, 1) ** 2, 0.05)),
         "subsample": rounded(max(200 / tokens, 3e-5)) if tokens >= 1_500_000 else 0.0,
-        "x_max": 6.0,
+        "x_max": 3.0 if 200_000 <= tokens < 5_000_000 else 6.0,
         "weighting": "harmonic",
         "vectors": "mean",
         "threads": automatic_threads(tokens),

@@ -42,7 +42,8 @@ class Spectrum:
 def automatic(method: str, tokens: int, words: int) -> dict[str, Any]:
     """A middling text has too few pairs, so it gets a wide window; a word is thinned past 1,000 uses."""
     return {
-        "window": 2 if tokens < 1_000 else 10 if 200_000 <= tokens < 5_000_000 else 5,
+        "window": (2, 5, 15, 10, 5)[np.searchsorted([1_000, 200_000, 1_500_000, 5_000_000], tokens, "right")],
+        "refinements": 6 if 200_000 <= tokens < 1_500_000 else 4,
         "dimensions": int(np.clip(min(words / 3, 3 * words**0.5), 2, 100)),
         "subsample": float(f"{1000 / tokens:.0e}") if tokens > 10_000 else 0.0,
     }
