@@ -76,6 +76,8 @@ class Page(View):
         problem = self._problem(embedding, focus)
 
         def show(found: Any) -> None:
+            if self.workspace.focus != focus:  # The page was hidden meanwhile, so nothing cancelled its job.
+                return
             self.title.setText(self.heading(focus))
             self._body.setVisible(not problem)
             if problem:
