@@ -197,7 +197,8 @@ def _with_regions(scene: Scene, request: Request) -> Scene:
     regions, words = atlas.regions, scene.embedding.words
     if colour_by == "region":
         scene = replace(scene, colours=carried_over(words, atlas.embedding, regions.word_colours(), -1))
-    wanted = view.only_regions or range(len(regions.colours))
+    every = range(len(regions.colours))
+    wanted = [region for region in view.only_regions if region in every] or every
     if view.only_regions:
         scene.points[~np.isin(carried_over(words, atlas.embedding, regions.coarse.of_word, -1), wanted)] = (
             np.nan

@@ -28,7 +28,7 @@ class Game:
 
 def region_focus(atlas: Atlas, region: int) -> Focus:
     words = tuple(atlas.embedding.words[number] for number in atlas.members(region).tolist())
-    return Focus("group", words, region=region)
+    return Focus("group", words, region=region) if words else Focus()  # The regions may just have changed.
 
 
 class Talk:

@@ -220,3 +220,12 @@ def test_a_word_outside_the_isolated_ones_is_named_as_such(driver):
     driver.workspace.map.change(isolated=("cat", "dog", "cow", "lion"))
     driver.search("paris")
     assert driver.tab.caption.text().startswith("“paris” is not among the 4 of")
+
+
+def test_a_click_on_a_region_that_has_just_gone_selects_nothing(driver):
+    opening.open_sample(driver.workspace, "topics")
+    driver.rest()
+    driver.page.regions.chosen.emit(99)
+    driver.workspace.map.change(only_regions=(99,))
+    driver.rest()
+    assert driver.workspace.focus.kind == "none" and len(driver.map.scene.label_order) > 10
