@@ -47,7 +47,7 @@ class GloveView(View):
             self._charts, heading, self.ratios, caption, gap=4, margins=(16, 8, 16, 8), on=self
         )
         layout.setStretch(0, 3)
-        layout.setStretch(2, 4)
+        layout.setStretch(2, 5)
 
     def refresh(self, changes: Change) -> None:
         run = self.workspace.run
