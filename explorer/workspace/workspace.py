@@ -17,6 +17,7 @@ from explorer.pipeline.film import Watch
 from explorer.pipeline.notes import notes_on
 from explorer.pipeline.recipe import Recipe, Run
 from explorer.pipeline.runner import run_recipe
+from explorer.workspace import shelf
 from explorer.workspace.classifying import Classifying
 from explorer.workspace.comparing import Comparing
 from explorer.workspace.jobs import Jobs
@@ -60,7 +61,7 @@ class Workspace:
         self._changes = Change.NOTHING
         self.started: Recipe | None = None
         self._settled: Model | None = None  # to fall back on, if the run in hand comes to nothing
-        self._set_aside: tuple[dict[str, Any], MapView] = ({}, MapView())  # what went with that model
+        self._set_aside: tuple[dict[str, Any], MapView] | None = None  # what went with that model
         self._told: object = None
         self._update_at: float | None = None
 
@@ -173,14 +174,13 @@ class Workspace:
 
     def keep(self) -> None:
         if self.model:
-            self.model.kept, self.model.leaves_with_text = True, False
-            self.changed(Change.MODELS)
+            shelf.keep(self, self.model)
 
     def switch_to(self, model: Model | None) -> None:
         """Shows another model, or the welcome screen."""
         self.jobs.stop("model")
         self.draft = self.started = model.run.recipe if model else None
-        self._settled = self._update_at = None
+        self._settled = self._set_aside = self._update_at = None
         self._put(model)
         self.map.ensure_layout()
         self.changed(Change.DRAFT)
@@ -275,7 +275,7 @@ class Workspace:
         self._show(run)
         if self.model:
             self.model.run = run
-        self._settled = None
+        self._settled = self._set_aside = None
         self.cache.keep_sources({model.run.recipe.source.key for model in self.models})
         self.map.ensure_layout()
         self.changed(Change.MODEL | Change.MODELS | Change.DRAFT | Change.PLAYBACK)
@@ -306,7 +306,7 @@ class Workspace:
 
     def _fall_back(self) -> None:
         self._put(self._settled)
-        if self._settled:
+        if self._settled and self._set_aside:
             vars(self).update(self._set_aside[0])
             self.map.change(**vars(self._set_aside[1]))
 
